@@ -15,6 +15,7 @@ import { firstResults, forecastGrowth } from "./first-results";
 import { logFile, scratch } from "./logs";
 import { daily, reading, sacct, slicing, slurmInTab } from "./reading";
 import { arrays, panning, replaying } from "./replaying";
+import { rules } from "./rules";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
 import { elapsed, ms, timed } from "./timing";
@@ -69,6 +70,7 @@ const parts = {
   brushing,
   crossfiltering,
   aggregates,
+  rules,
   exporting,
   forecasting,
   forecastGrowth,

@@ -9,23 +9,26 @@ import { withLog } from "./browser";
 import { largeLog } from "./large-log";
 import { elapsed, ms } from "./timing";
 
+const FORECAST_PAGES = ["One class", "One job", "Alarms", "Load"];
+
 /** From a click on each view's link to its first chart, and to its last preview. Then it cancels. */
 export function firstResults(path = largeLog(1e7)) {
   return withLog(path, async (page) => {
     console.log("First results on 10,000,000 generated jobs");
     const untimed = { timeout: 0 };
-    for (const name of ["Clusters", "Forecast", "Simulate"]) {
+    for (const name of ["Clusters", "Simulate", "Forecast", ...FORECAST_PAGES]) {
       const banner = page.getByRole("status").filter({ hasText: "Preliminary:" });
       const first = await elapsed(async () => {
-        await page.getByRole("link", { name }).dispatchEvent("click");
-        await page.waitForFunction(
-          () => document.querySelector(".preliminary") && document.querySelector(".overlay"),
-          undefined,
-          untimed,
-        );
+        const link = page.getByRole("link", { name, exact: true });
+        await link.dispatchEvent("click");
+        await link.and(page.locator("[aria-current]")).waitFor();
+        await page.waitForFunction(() => document.querySelector(".overlay"), undefined, untimed);
       });
-      const rest = await elapsed(() => banner.getByText("first 1,000,000 of").waitFor(untimed));
-      console.log(`  ${name}: first chart ${ms(first)}, a million jobs ${ms(first + rest)}`);
+      console.log(`  ${name}: first chart ${ms(first)}`);
+      if (!FORECAST_PAGES.includes(name)) {
+        const rest = await elapsed(() => banner.getByText("first 1,000,000 of").waitFor(untimed));
+        console.log(`    A million jobs: ${ms(first + rest)}`);
+      }
       await page.getByRole("button", { name: "Cancel", exact: true }).click();
       await banner.waitFor({ state: "detached" });
     }

@@ -82,7 +82,8 @@ test("the library, the command line and the page's workers give the same notes",
   const { opened } = await session.open(0, [{ name: "log.swf", content: file() }], {});
   const [{ id }] = opened;
   const setting = { rules: [rule(where)], runs: [] };
-  session.apply(id, setting);
+  // The run that follows at once waits for the rule.
+  void session.apply(id, setting);
   const view = { parameters: {}, inputs: [], queued: [] };
   await session.run(
     1,
@@ -93,7 +94,7 @@ test("the library, the command line and the page's workers give the same notes",
     (recipe) => setting.runs.push(recipe),
   );
   // The page has the account of the rows and the filter in places of their own.
-  expect(session.apply(id, setting).runs[0].notes).toEqual(notes.slice(2));
+  expect((await session.apply(id, setting)).runs[0].notes).toEqual(notes.slice(2));
 });
 
 test("a replay counts the time so far of running jobs among the core-hours that it leaves out", async () => {

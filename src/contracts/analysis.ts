@@ -124,9 +124,12 @@ export interface Declaration<P = Parameters> {
   keeps: "live" | "latest" | "compared";
   /**
    * On a large log the dashboard first shows it on fewer jobs: the start of the log, or a sample if
-   * no job's result depends on its neighbours.
+   * no job's result depends on its neighbours. One that is about a single job gives that job's row,
+   * and is shown on the jobs that lead up to it.
    */
-  preview?: "start" | "sample";
+  preview?: "start" | "sample" | ((parameters: P, jobs: Jobs) => number);
+  /** The most memory that a run takes, if that is well above a forecast's. */
+  bytesPerJob?: number;
   /** It needs a solver of linear programs. */
   solves?: true;
   /** Parameters that can change without repeating the slow part. */

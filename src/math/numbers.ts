@@ -8,6 +8,7 @@ export interface Numbers extends Iterable<number> {
   readonly buffer: ArrayBufferLike;
   readonly byteLength: number;
   at(index: number): number | undefined;
+  indexOf(value: number): number;
   subarray(from?: number, to?: number): Numbers;
   some(test: (value: number, index: number) => unknown): boolean;
   every(test: (value: number, index: number) => unknown): boolean;

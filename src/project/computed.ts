@@ -56,9 +56,9 @@ export class ComputedColumns {
   }
 
   /** Throws if the column could not be added after the existing ones. */
-  compute({ name, expression }: Computed): Column {
+  check({ name, expression }: Computed): void {
     this.#checkName(name);
-    return computedColumn(name, expression, this.#jobs);
+    computedColumn(name, expression, this.#jobs.range(0, 0));
   }
 
   includes(columns: Computed[] = []): boolean {

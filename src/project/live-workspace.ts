@@ -1,3 +1,4 @@
+import { inTurns } from "../math/cache";
 import { messageOf } from "../trace/errors";
 import type { OnProblem } from "./computed";
 import { Previews } from "./previews";
@@ -20,6 +21,7 @@ export class LiveWorkspace {
   #unclaimed: Run[] = [];
   /** What `apply` was last asked for. */
   #applied = { columns: "", rules: "" };
+  #applying: Promise<unknown> = Promise.resolve();
   readonly #problems = { columns: new Map<string, string>(), rules: new Map<string, string>() };
 
   constructor(workspace: Workspace) {
@@ -36,7 +38,18 @@ export class LiveWorkspace {
    * Applies as much of a setup as needs no run. The returned state lists the runs without a result,
    * and the rules and columns that failed. `readingOf` identifies how another source was read.
    */
-  apply({ computed = [], rules, runs }: TraceSetup, readingOf: ReadingOf): LiveState {
+  apply(setup: TraceSetup, readingOf: ReadingOf): Promise<LiveState> {
+    const state = this.#applying.then(() => this.#apply(setup, readingOf));
+    this.#applying = state.catch(() => {});
+    return state;
+  }
+
+  /** Resolves once all that it was asked to apply is in force. */
+  settled(): Promise<unknown> {
+    return this.#applying;
+  }
+
+  async #apply({ computed = [], rules, runs }: TraceSetup, readingOf: ReadingOf) {
     const { workspace } = this;
     const ready = this.#take(runs, readingOf);
     workspace.setRuns(ready);
@@ -51,10 +64,14 @@ export class LiveWorkspace {
         problems.set(expression, messageOf(error));
       return { isStored: true, onProblem };
     };
-    if (before.columns !== this.#applied.columns)
+    if (before.columns !== this.#applied.columns) {
+      await inTurns(() => workspace.evaluateAhead(computed));
       workspace.setColumns(computed, noteIn(this.#problems.columns));
-    if (before.rules !== this.#applied.rules)
+    }
+    if (before.rules !== this.#applied.rules) {
+      await inTurns(() => workspace.evaluateAhead(rules));
       workspace.setRules(rules, noteIn(this.#problems.rules));
+    }
     return {
       ...workspace.state,
       waiting: runs.flatMap(({ label }) => (ready.some((run) => run.label === label) ? [] : label)),

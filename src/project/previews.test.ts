@@ -70,6 +70,16 @@ test("a sample is spread over the whole log, in order, and is the same each time
   expect(await draw()).toEqual(times);
 });
 
+test.each([
+  [undefined, 90_000, "the nearest"],
+  ["50000", 40_000, "the nearest"],
+  ["7", 0, "the first"],
+])("one job (%s) is previewed on the jobs that lead up to it", async (job, first, which) => {
+  const { plans, scopes } = await previewed(new Workspace(SAMPLE), "job-forecast", [{ job }]);
+  expect(plans[0].workload.jobs.values("id")[0]).toBe(first + 1);
+  expect(scopes).toEqual([`${which} 10,000 of 100,000 jobs`]);
+});
+
 test("finished and queued runs are previewed on the same jobs, and only once", async () => {
   const workspace = new Workspace(SAMPLE);
   addRun(workspace, planRun(workspace, "simulate", { policy: "sjbf" }), EMPTY);

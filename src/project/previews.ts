@@ -37,6 +37,7 @@ export class Preview {
   readonly #plan: Plan;
   readonly #rows: Uint32Array;
   readonly #subset: Jobs;
+  readonly #which: string;
   #runs: ListedRun[];
   #copy?: { version: string; workspace: Workspace };
 
@@ -45,19 +46,23 @@ export class Preview {
     this.#plan = plan;
     this.#runs = runs;
     const { rows, jobs } = plan.workload;
+    const { preview } = plan.analysis;
+    const last = typeof preview === "function" ? preview(plan.parameters, jobs) : 0;
+    const first = Math.max(0, last + 1 - size);
     const places =
-      plan.analysis.preview === "sample" ? sampleOf(jobs.count, size) : allIndices(size);
+      preview === "sample" ? sampleOf(jobs.count, size) : allIndices(size).map((i) => first + i);
+    this.#which = preview === "sample" ? "a random" : first > 0 ? "the nearest" : "the first";
     this.#rows = rows ? gather(rows, places) : places;
     this.#subset = parent.all.subset(this.#rows, plan.workload.jobs.cover);
   }
 
   /** As in "the first 100,000 of 10,000,000 jobs". */
   get scope(): string {
-    const { analysis, workload } = this.#plan;
+    const { workload } = this.#plan;
     const [some, all] = [this.#rows.length, workload.jobs.count].map((count) =>
       formatNumber(count),
     );
-    return `${analysis.preview === "sample" ? "a random" : "the first"} ${some} of ${all} jobs`;
+    return `${this.#which} ${some} of ${all} jobs`;
   }
 
   /** Of the runs that have no finished result. */

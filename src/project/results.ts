@@ -1,9 +1,12 @@
 import type { Result } from "../contracts/analysis";
+import { bytesHeldBy } from "./run-memory";
 import { inputsRead, type KeptResult, type Plan, recipeOfPlan } from "./runs";
 import type { RunRecipe } from "./saved";
 import { resultFromStored } from "./stored-parts";
 
 const RECENT_KEPT = 4;
+/** A larger result goes as soon as its run does, so that removing the run makes room. */
+const RECENT_BYTES = 2 ** 28;
 
 /** Where results outlast the process. It may forget any of them. */
 export interface ResultStore {
@@ -71,7 +74,8 @@ export class Results {
 
   #hold(key: string, result: KeptResult): KeptResult {
     this.#all.set(key, new WeakRef(result));
-    this.#recent = [...new Set([result, ...this.#recent])].slice(0, RECENT_KEPT);
+    if (bytesHeldBy([result]) <= RECENT_BYTES)
+      this.#recent = [...new Set([result, ...this.#recent])].slice(0, RECENT_KEPT);
     return result;
   }
 }

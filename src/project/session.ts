@@ -21,6 +21,7 @@ import type { FigureRequest } from "./recipes";
 import { asInput, figureRecipe, rerun } from "./recipes";
 import type { BrowserResults } from "./result-store";
 import { Results } from "./results";
+import { checkMemory } from "./run-memory";
 import { type Compute, recipeOf } from "./runs";
 import type { Recipe, RunRecipe, SavedFile, SavedView, TraceSetup } from "./saved";
 import type { LiveState } from "./state";
@@ -159,10 +160,20 @@ export class Session {
   ) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const live = this.#live(trace);
-      const { workspace } = live;
+      const workspace = await this.#settled(trace);
       const plan = planRun(workspace, analysisId, parameters, this.#resolveInputs(inputs));
       let lastDelivery: unknown;
-      await executePlan(workspace, plan, live.previews.before(compute, { queued, onPreview }), {
+      const previewing = live.previews.before(compute, { queued, onPreview });
+      const ifItFits: Compute = (each, ...rest) => {
+        const runs = [...this.#workspaces.values()].flatMap(({ workspace }) => workspace.runs.all);
+        checkMemory(
+          each.analysis,
+          each.workload.jobs.count,
+          runs.map(({ result }) => result),
+        );
+        return previewing(each, ...rest);
+      };
+      await executePlan(workspace, plan, ifItFits, {
         onProgress: throttledProgress(onProgress),
         onResult: (done, result) => {
           lastDelivery = onResult(recipeOf(live.hold(finishedRun(workspace, done, result))));
@@ -177,7 +188,7 @@ export class Session {
   }
 
   /** Brings a trace into line with the document, as far as its results allow. */
-  apply(trace: string, setup: TraceSetup): LiveState {
+  apply(trace: string, setup: TraceSetup): Promise<LiveState> {
     const readingOf = (source: string) =>
       this.#workspaces.get(source)?.workspace.results.reading ?? "";
     return this.#live(trace).apply(setup, readingOf);
@@ -187,7 +198,8 @@ export class Session {
   prepare(task: number, trace: string, recipe: RunRecipe, onProgress: OnProgress) {
     return this.#tasks.run(task, onProgress, async ({ compute }) => {
       const live = this.#live(trace);
-      live.hold(await rerun(live.workspace, recipe, compute, (source) => this.workspace(source)));
+      const workspace = await this.#settled(trace);
+      live.hold(await rerun(workspace, recipe, compute, (source) => this.workspace(source)));
       return true;
     });
   }
@@ -210,8 +222,8 @@ export class Session {
   }
 
   /** Returns the expression to store. Throws if it is not a valid rule or, with `name`, column. */
-  check(trace: string, expression: string, name?: string): string {
-    return this.workspace(trace).validate(expression, name);
+  async check(trace: string, expression: string, name?: string): Promise<string> {
+    return (await this.#settled(trace)).validate(expression, name);
   }
 
   count(trace: string, clauses: Clause[]) {
@@ -239,9 +251,10 @@ export class Session {
     );
   }
 
-  recipe(request: FigureRequest, inputs: SavedView["inputs"]): Recipe {
+  async recipe(request: FigureRequest, inputs: SavedView["inputs"]): Promise<Recipe> {
+    const workspace = await this.#settled(request.source);
     const others = this.#resolveInputs(inputs).map(({ recipe }) => recipe);
-    return figureRecipe(this.workspace(request.source), {
+    return figureRecipe(workspace, {
       ...request,
       inputs: others.length > 0 ? others : undefined,
     });
@@ -260,14 +273,14 @@ export class Session {
   }
 
   async csv(trace: string, clauses: Clause[], query: JobQuery): Promise<Blob> {
-    await prepareOrder(this.workspace(trace).jobs, query);
-    const workspace = this.workspace(trace);
+    const workspace = await this.#settled(trace);
+    await prepareOrder(workspace.jobs, query);
     return blobOf(jobsCsv(workspace.jobs, workspace.select(clauses).selection.rows(), query));
   }
 
   /** The selected jobs as a file for another tool. */
   async write(trace: string, clauses: Clause[], writing: Writing) {
-    const workspace = this.workspace(trace);
+    const workspace = await this.#settled(trace);
     const selected = workspace.select(clauses).selection.rows();
     const jobs = selected ? workspace.jobs.subset(selected.first(Infinity)) : workspace.jobs;
     const warnings: string[] = [];
@@ -294,6 +307,12 @@ export class Session {
     const controller = new AbortController();
     this.#background.set(task, controller);
     return work(controller.signal).finally(() => this.#background.delete(task));
+  }
+
+  /** What is kept or exported waits for the latest rules, also those of its further inputs. */
+  async #settled(trace: string): Promise<Workspace> {
+    await Promise.all([...this.#workspaces.values()].map((live) => live.settled()));
+    return this.workspace(trace);
   }
 
   #live(trace: string): LiveWorkspace {

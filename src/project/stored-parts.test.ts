@@ -42,7 +42,7 @@ test("pinned figures share one copy, and keep it when the sweep is gone", async 
   const { workspace } = await restored();
   const pins = ["meanWait", "p95Wait"].map((figure) => pinned(workspace, "sweep", figure));
   expect(savedAgain(workspace, pins).split(RUN.parts)).toHaveLength(2);
-  removeRun(workspace, "sweep");
+  await removeRun(workspace, "sweep");
   const { figures } = readProject("again.json", savedAgain(workspace, pins));
   const compute = vi.fn();
   const forked = await fork(new Workspace(sampleTrace()), figures[1].panels[0].recipe, compute);

@@ -52,7 +52,7 @@ test("the bare name of a column means the latest run", async () => {
   await run(workspace, "simulate", { processors: 3 });
   expect(cells(workspace.jobs, "easy.simulatedWait")).toEqual([0, 10, 30]);
   expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 0, 0]);
-  removeRun(workspace, "easy2");
+  await removeRun(workspace, "easy2");
   expect(cells(workspace.jobs, "simulatedWait")).toEqual([0, 10, 30]);
 });
 

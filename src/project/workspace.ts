@@ -4,7 +4,8 @@ import type { Figure } from "../figures/figure";
 import { intersection, rowsInMask } from "../math/mask";
 import type { Clause } from "../query/selection";
 import { type ExpectedBrush, Selector } from "../query/selector";
-import { matching } from "../trace/expression/evaluate";
+import { UsageError } from "../trace/errors";
+import { computedColumn, matching } from "../trace/expression/evaluate";
 import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
 import { upgraded } from "../trace/expression/upgrade";
@@ -113,9 +114,23 @@ export class Workspace {
 
   /** Returns the expression to store for a rule or, with `name`, a column. Throws if it is invalid. */
   validate(expression: string, name?: string): string {
-    if (name === undefined) matching(expression, this.all);
-    else this.#computed.compute({ name, expression });
+    if (name === undefined) matching(expression, this.all.range(0, 0));
+    else this.#computed.check({ name, expression });
     return this.qualified({ expression }).expression;
+  }
+
+  /** Fills the cache, so that setting these stored rules or columns then takes no time. */
+  evaluateAhead(holders: (Rule | Computed)[]): void {
+    for (const holder of holders) {
+      try {
+        const { expression } = this.qualified({ expression: this.#read(holder.expression, true) });
+        if (!("enabled" in holder)) computedColumn(holder.name, expression, this.all);
+        else if (holder.enabled) matching(expression, this.all);
+      } catch (error) {
+        // It is reported when it is set.
+        if (!(error instanceof UsageError)) throw error;
+      }
+    }
   }
 
   /** The selection within the workload, or within that of a run. */

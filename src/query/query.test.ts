@@ -41,7 +41,7 @@ function expectAnswers(rows, all, isIn, columns = columnsOf(all)) {
   });
   expect({
     count: rows.count,
-    mask: [...rows.mask],
+    mask: all.map((_, row) => +rows.has(row)),
     ends: endsOf(rows, all.length),
     first: [...rows.first(3)],
     lastFirst: [...rows.first(3, Uint32Array.from(all.keys()).reverse())],

@@ -32,11 +32,6 @@ export class RowSet {
     return this.#extent;
   }
 
-  /** It costs a pass over all rows, so a chart asks for an aggregate instead. */
-  get mask(): Mask {
-    return maskOf(this);
-  }
-
   has(row: number): boolean {
     return this.isWanted[this.sliceOf[row] + 1] === 1;
   }
@@ -136,7 +131,7 @@ export function within(rows: RowSet | undefined, others: RowSet | undefined): Ro
 export function within(rows: RowSet | undefined, others: RowSet | undefined): RowSet | undefined {
   if (!rows || !others) return rows ?? others;
   // A row is taken out by giving it no slice, and a complement wants those rows.
-  const kept = rows.isWanted[0] ? rowSetOf(rows.mask) : rows;
+  const kept = rows.isWanted[0] ? rowSetOf(maskOf(rows)) : rows;
   return derived(kept, restricted(kept.sliceOf, others), kept.isSliced);
 }
 
@@ -149,7 +144,8 @@ export const complementOf = cached(
     ),
 );
 
-const gathered = cached((sliceOf: Codes, at: Uint32Array) => gather(sliceOf, at));
+/** A column for a table whose rows are those in `at`. */
+export const gathered = cached(gather<Numbers>) as typeof gather;
 
 /** The same set, for a table whose rows are those in `at`. */
 export const amongRows = (rows: RowSet | undefined, at: Uint32Array) =>

@@ -19,10 +19,8 @@ export interface ExpectedBrush {
   within?: string;
 }
 
-const maskOf = cached((jobs: Jobs, expression: string) => matching(expression, jobs));
-
 const inAll = cached((jobs: Jobs, expressions: string[]) =>
-  rowSetOf(intersection(expressions.map((expression) => maskOf(jobs, expression)))),
+  rowSetOf(intersection(expressions.map((expression) => matching(expression, jobs)))),
 );
 
 /** The jobs for which all the expressions hold. Absent if there are none to hold. */
@@ -84,7 +82,7 @@ export class Selector {
 /** Whether an expression can be applied does not depend on the rows, so it is tried on none. */
 function errorsOf(expression: string, jobs: Jobs): string[] {
   try {
-    matching(expression, jobs.subset(new Uint32Array()));
+    matching(expression, jobs.range(0, 0));
     return [];
   } catch (error) {
     if (error instanceof UsageError) return [error.message];

@@ -116,7 +116,7 @@ export function rowsLost({ jobs, info: { rows } }) {
 export function removeRun(workspace, label) {
   const { computed, rules, runs } = workspace.state;
   const setting = { computed, rules, runs: runs.filter((each) => each.label !== label) };
-  new LiveWorkspace(workspace).apply(setting);
+  return new LiveWorkspace(workspace).apply(setting);
 }
 
 /** Carries out a plan as the page does, and adds each result that it gives. */

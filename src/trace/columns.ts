@@ -65,6 +65,14 @@ export function cellAt(column: Column | undefined, row: number): Cell {
   return Number.isNaN(column.values[row]) ? null : column.values[row];
 }
 
+/** The first row whose cell is written like this, or −1. */
+export function firstRowWith(column: Column | undefined, text: string): number {
+  if (column?.kind !== "text")
+    return String(Number(text)) === text ? (column?.values.indexOf(Number(text)) ?? -1) : -1;
+  const code = column.texts.indexOf(text);
+  return code < 0 ? -1 : column.codes.indexOf(code);
+}
+
 export function hasKnownValue(column: Column): boolean {
   return column.kind === "text"
     ? column.codes.some((code) => code >= 0)
@@ -100,6 +108,12 @@ export function pickRows<Values extends Numbers>(
     ? { ...column, codes: gather(column.codes, rows) }
     : { ...column, values: gather(column.values, rows) };
 }
+
+/** Some neighbouring rows, which share the column's memory. */
+export const rowsBetween = (column: Column, from: number, to: number): Column =>
+  column.kind === "text"
+    ? { ...column, codes: column.codes.subarray(from, to) }
+    : { ...column, values: column.values.subarray(from, to) };
 
 /** The reverse of `pickRows`: the values go to `rows`, and every other row is unknown. */
 export function spreadRows(

@@ -10,6 +10,7 @@ import {
   hasKnownValue,
   numberColumn,
   pickRows,
+  rowsBetween,
   type TextColumn,
   type Unit,
 } from "./columns";
@@ -214,7 +215,7 @@ export class Jobs {
   #cover?: Stretch[];
   /** By name, what a cached result that has read the column depends on. */
   readonly #readings = new Map<string, Dependency>();
-  #parent?: { jobs: Jobs; rows: Uint32Array };
+  #parent?: { jobs: Jobs; pick(whole: Column): Column };
 
   constructor({
     count,
@@ -255,9 +256,13 @@ export class Jobs {
   /** Some of these jobs. It copies a column only when asked for it, and sees later attachments. */
   subset(rows: Uint32Array, cover = this.cover): Jobs {
     if (rows.length === this.count && totalLength(cover) === totalLength(this.cover)) return this;
-    const subset = new Jobs({ ...this.pack([]), count: rows.length, cover });
-    subset.#parent = { jobs: this, rows };
-    return subset;
+    return this.#part(rows.length, (whole) => picked(rows, whole), cover);
+  }
+
+  /** Some neighbouring jobs, with no column copied. */
+  range(from: number, to: number): Jobs {
+    const count = Math.min(to, this.count) - from;
+    return this.#part(count, (whole) => rowsBetween(whole, from, to));
   }
 
   /** The stored and attached columns; not the derived ones. */
@@ -281,9 +286,9 @@ export class Jobs {
   find<Name extends string>(name: Checked<Name>): Column | undefined;
   find(name: string): Column | undefined {
     if (this.#parent) {
-      const { jobs, rows } = this.#parent;
+      const { jobs, pick } = this.#parent;
       const whole = jobs.find(name);
-      return whole && picked(rows, whole);
+      return whole && pick(whole);
     }
     this.#read(name);
     // A job's name stands in for its executable.
@@ -377,6 +382,12 @@ export class Jobs {
       synthetic,
       columns: Object.fromEntries(columns),
     };
+  }
+
+  #part(count: number, pick: (whole: Column) => Column, cover?: Stretch[]): Jobs {
+    const part = new Jobs({ ...this, count, cover, columns: {} });
+    part.#parent = { jobs: this, pick };
+    return part;
   }
 
   #read(name: string): void {

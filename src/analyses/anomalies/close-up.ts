@@ -7,7 +7,7 @@ import { columnsOf, type Table } from "../../figures/table";
 import { cached } from "../../math/cache";
 import { allIndices, gather } from "../../math/order";
 import { sumOf } from "../../query/aggregates";
-import { complementOf, type RowSet, rowSetOf } from "../../query/row-set";
+import { amongRows, complementOf, type RowSet, rowSetOf } from "../../query/row-set";
 import { summarise } from "../../query/summary";
 import { classesOf } from "../../trace/classes";
 import { inSentence, listed } from "../../trace/format";
@@ -57,7 +57,7 @@ const neighbourhoodOf = cached(
     );
     const rows = peers.slice(Math.max(0, first - reach), last + 1 + (kind === "shift" ? 0 : reach));
     const [xs, ys] = jobs.valuesOf("submit", "runtime").map((values) => gather(values, rows));
-    return { rows, xs, ys, own: rowSetOf(gather(jobsIn([found], jobs.count).mask, rows)) };
+    return { rows, xs, ys, own: amongRows(jobsIn([found], jobs.count), rows) as RowSet };
   },
 );
 

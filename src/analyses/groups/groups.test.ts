@@ -1,7 +1,6 @@
 import { range } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { rowsInMask } from "../../math/mask";
 import { seededRandom } from "../../math/random";
 import { presentView } from "../../project/presenting";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
@@ -25,9 +24,10 @@ test("a class's expression selects its members, in any grouping", async () => {
       const { members, pick } = classesOf(workspace.jobs, by);
       for (const [code, rows] of members.entries())
         expect(
-          rowsInMask(
-            workspace.select([{ source: "", expression: pick(code) }]).selection.rows().mask,
-          ),
+          workspace
+            .select([{ source: "", expression: pick(code) }])
+            .selection.rows()
+            .first(Infinity),
         ).toEqual(rows);
     }),
     { ...SEEDED, numRuns: 60 },

@@ -1,6 +1,7 @@
 import { type Excursion, excursionsOf } from "../../engines/detection/excursions";
 import type { Layer } from "../../figures/figure";
 import { columnsOf, type Table } from "../../figures/table";
+import { cached } from "../../math/cache";
 import type { Clock } from "../../math/calendar";
 import { formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -22,13 +23,21 @@ export interface SeriesMarker extends Excursion {
 
 export const strongestFirst = (a: Excursion, b: Excursion) => b.peak.strength - a.peak.strength;
 
+const excursionsIn = cached(
+  (time: Float64Array, values: Float64Array, first: number, end: number) =>
+    excursionsOf(time.subarray(first, end), values.subarray(first, end)),
+);
+
 export function markersOf(samples: Jobs, stretches: SeriesRows[]): SeriesMarker[] {
   const time = samples.numbers("time");
   const markers = measuresOf(samples).flatMap((measure) =>
     stretches.flatMap(({ code, first, end }) =>
-      excursionsOf(time.subarray(first, end), samples.numbers(measure).subarray(first, end)).map(
-        (found) => ({ ...found, measure, code, row: first + found.peak.index }),
-      ),
+      excursionsIn(time, samples.numbers(measure), first, end).map((found) => ({
+        ...found,
+        measure,
+        code,
+        row: first + found.peak.index,
+      })),
     ),
   );
   return markers.sort(strongestFirst);

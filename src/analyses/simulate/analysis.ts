@@ -1,6 +1,6 @@
 import { groups } from "d3-array";
 import { coreHoursCut } from "../../engines/scheduling/prepare";
-import { metricsOf, type Schedule } from "../../engines/scheduling/schedule";
+import type { Schedule } from "../../engines/scheduling/schedule";
 import { timeAxis } from "../../figures/charts/axes";
 import { findingsTable } from "../../figures/findings";
 import { deferredIfSelected, type Viewport } from "../../figures/presentation";
@@ -13,6 +13,7 @@ import { rowSetOf } from "../../query/row-set";
 import { counted, formatValue, listed } from "../../trace/format";
 import { coreHoursOf, type Jobs } from "../../trace/jobs";
 import { describeRemoval, metricsTable, poolsTable } from "./comparison";
+import { metricsOf } from "./metrics";
 import {
   type ComparedSchedule,
   comparedSchedules,
@@ -96,13 +97,11 @@ const coreHoursLost = cached((shared: Mask, jobs: Jobs, rows: Uint32Array, sched
   return coreHoursOf(jobs) - scored + (totals(coreHoursCut(jobs, rows, schedule), shared).sum || 0);
 });
 
-const metricsAmong = cached((counted: Mask, schedule: Schedule) => metricsOf(schedule, counted));
-
 function scores(all: ComparedSchedule[], withDeadlines: boolean): Table {
   const [{ jobs, shared, run, selected }] = all;
   const metrics = all.map((each) => ({
     schedule: each.name,
-    ...metricsAmong(countedIn(each), each.schedule),
+    ...metricsOf(each.schedule, countedIn(each)),
   }));
   const ownRuns = all.filter(({ records }) => records);
   const shares = groups(ownRuns, (each) => formatValue(leftOutBy(each), "share", jobs.clock));

@@ -6,12 +6,13 @@ import { peakUse, startsAndEnds } from "../../engines/scheduling/peak-use";
 import { type Pool, poolsOf } from "../../engines/scheduling/pools";
 import { type Schedule, scheduleOf } from "../../engines/scheduling/schedule";
 import { columnsOf, type Row, type Table } from "../../figures/table";
-import { tally } from "../../math/bins";
 import type { Clock } from "../../math/calendar";
 import type { Mask } from "../../math/mask";
 import { mapped } from "../../math/numbers";
 import { gather } from "../../math/order";
 import { totals } from "../../math/statistics";
+import { tallyOf } from "../../query/aggregates";
+import type { RowSet } from "../../query/row-set";
 import { cellAt } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber, formatTime, formatValue } from "../../trace/format";
@@ -180,12 +181,12 @@ export function poolsTable(
   clock: Clock,
   { pools, poolOf }: Pick<Schedule, "pools" | "poolOf">,
   all: { name: string; schedule: Schedule }[],
-  scored: Mask,
+  scored: RowSet,
 ): Table {
-  const counts = tally(poolOf, pools.length, scored);
+  const counts = tallyOf(scored, poolOf, pools.length);
   const waits = all.map(({ name, schedule }) => ({
     column: { key: `${name} wait`, label: `Mean wait (${name})`, unit: "duration" as const },
-    sums: tally(poolOf, pools.length, scored, schedule.wait),
+    sums: tallyOf(scored, poolOf, pools.length, schedule.wait),
   }));
   return {
     id: "pools",

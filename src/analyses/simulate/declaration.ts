@@ -5,6 +5,7 @@ import { BOUNDED_SLOWDOWN, LAST_TWO } from "../../contracts/references";
 import { listed } from "../../trace/format";
 import {
   asksForDeadlines,
+  REPLAY_BYTES_PER_JOB,
   replayFields,
   runName,
   type SimulateParameters,
@@ -36,6 +37,7 @@ export const simulate = declareAnalysis({
   },
   keeps: "compared",
   preview: "start",
+  bytesPerJob: REPLAY_BYTES_PER_JOB,
   reads: replayFields,
   label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),

@@ -9,6 +9,8 @@ import { estimates, POLICIES, type PolicyId } from "./policies";
 
 const DEFAULT_SLACK = 10;
 
+export const REPLAY_BYTES_PER_JOB = 330;
+
 /** The machine and its jobs: what all the policies of an experiment share. */
 export const WORKLOAD = {
   machine: parameter(z.enum(["auto", "pool", "partitions"]).default("auto"), {

@@ -3,10 +3,10 @@ import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occup
 import type { Policy } from "../../engines/scheduling/policies/policy";
 import type { Pools } from "../../engines/scheduling/pools";
 import { ignoredResources } from "../../engines/scheduling/prepare";
-import { metricsOf } from "../../engines/scheduling/schedule";
 import { type Records, simulation } from "../../engines/scheduling/simulation";
 import type { Mask } from "../../math/mask";
 import { totals } from "../../math/statistics";
+import { rowSetOf } from "../../query/row-set";
 import { numberColumn, spreadRows, type Unit } from "../../trace/columns";
 import type { Jobs } from "../../trace/jobs";
 import {
@@ -17,6 +17,7 @@ import {
   poolsTable,
   recordedOf,
 } from "./comparison";
+import { metricsOf } from "./metrics";
 import { asksForDeadlines, RECORDED, runName, type SimulateParameters } from "./parameters";
 import { POLICIES } from "./policies";
 import { pacedProgress } from "./progress";
@@ -89,9 +90,11 @@ export function run(
       schedule: importedSchedule(input, jobs, rows, schedule, parameters.tau),
     })),
   ];
-  const shared = comparable(
-    all.map((each) => each.schedule.wait),
-    scored,
+  const shared = rowSetOf(
+    comparable(
+      all.map((each) => each.schedule.wait),
+      scored,
+    ),
   );
   const column = (label: string, unit: Unit, values: Float64Array) =>
     spreadRows(numberColumn(label, unit, values), rows, jobs.count);
@@ -99,7 +102,7 @@ export function run(
     ? schedule.slowdown.map((value, job) => (scored[job] ? value : NaN))
     : schedule.slowdown;
   const recordedMeanWait = recorded ? totals(recorded.wait, scored).mean : NaN;
-  const metrics = metricsOf(schedule, scored);
+  const metrics = metricsOf(schedule, rowSetOf(scored));
   const compared = all.map((each, i) => {
     progress.of("metrics")((i + 1) / (all.length + 2));
     return { schedule: each.name, ...metricsOf(each.schedule, shared) };

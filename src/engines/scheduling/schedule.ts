@@ -1,9 +1,8 @@
 import { bisectLeft } from "d3-array";
-import { tally } from "../../math/bins";
 import type { Mask } from "../../math/mask";
 import type { Codes } from "../../math/numbers";
 import { countAtMost, sortOrder } from "../../math/order";
-import { jainIndex, knownValues, quantile, totals } from "../../math/statistics";
+import { totals } from "../../math/statistics";
 import { clipped, elapsedWithin, hullOf, type Stretch, totalLength } from "../../math/stretches";
 import { boundedSlowdown, type Seconds } from "../../trace/metrics";
 import { type Pool, processorsIn } from "./pools";
@@ -127,44 +126,4 @@ export function steadyState({ submit, end, span }: Schedule): Mask {
   const steady = Uint8Array.from(end, (time) => +(time <= lastSubmission));
   for (const job of sortOrder(end).subarray(0, Math.floor(end.length / 100))) steady[job] = 0;
   return steady;
-}
-
-export function metricsOf(schedule: Schedule, mask?: Mask) {
-  const { wait, slowdown, tardiness, passed, utilisation, processors } = schedule;
-  const [waits, slowdowns] = [wait, slowdown].map((values) => knownValues(values, mask));
-  const { count, mean, max } = totals(waits);
-  return {
-    jobs: count,
-    meanWait: mean,
-    medianWait: quantile(waits, 0.5),
-    p95Wait: quantile(waits, 0.95),
-    maxWait: max,
-    meanBoundedSlowdown: totals(slowdowns).mean,
-    p95BoundedSlowdown: quantile(slowdowns, 0.95),
-    utilisation,
-    backfilled: totals(passed, mask).mean,
-    fairness: fairnessOf(schedule, mask),
-    deadlinesMet: onTime(tardiness, mask) / count,
-    processors,
-  };
-}
-
-function onTime(tardiness: Float64Array, mask?: Mask): number {
-  let count = 0;
-  for (let job = 0; job < tardiness.length; job++)
-    if (tardiness[job] === 0 && (!mask || mask[job])) count++;
-  return count;
-}
-
-export type Metrics = ReturnType<typeof metricsOf>;
-
-/** Jain's index of the users' mean bounded slowdowns: 1 when all are equal. */
-function fairnessOf({ user, users, slowdown }: Schedule, mask?: Mask): number {
-  const known =
-    totals(slowdown).count < slowdown.length ? slowdown.map((each) => Number(each > 0)) : undefined;
-  const counts = tally(user, users, mask, known);
-  const means = knownValues(
-    tally(user, users, mask, slowdown).map((sum, code) => sum / counts[code]),
-  );
-  return jainIndex(means);
 }

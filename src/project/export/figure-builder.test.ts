@@ -262,7 +262,7 @@ test("a pin keeps its rules and runs when the workspace moves on, even a rule on
   });
   const before = await svgOf(live, pin);
   live.setRules([]);
-  removeRun(live, "fcfs");
+  await removeRun(live, "fcfs");
   await run(live, "simulate", { policy: "fcfs" });
   expect(await svgOf(live, pin)).toBe(before);
   expect(await svgOf(open(), JSON.parse(JSON.stringify(pin)))).toBe(before);

@@ -26,7 +26,7 @@ const MINE = { name: "mine", load: 1.1 };
 const workspace = new Workspace(sampleTrace(1500));
 await run(workspace, "simulate", MINE);
 const pinnedAlone = pinned(workspace, "simulate", "queue");
-removeRun(workspace, "mine");
+await removeRun(workspace, "mine");
 for (const given of [{ policy: "fcfs", load: 3 }, {}, MINE])
   await run(workspace, "simulate", given);
 for (const given of [{ predictor: "requested" }, { predictor: "last-two", seed: 7 }])

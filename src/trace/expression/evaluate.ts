@@ -1,3 +1,5 @@
+import { dequal } from "dequal";
+import { cached } from "../../math/cache";
 import { both, complement, either, type Mask } from "../../math/mask";
 import { type Codes, type Numbers, widened } from "../../math/numbers";
 import type { Column, Unit } from "../columns";
@@ -5,6 +7,7 @@ import { didYouMean, UsageError } from "../errors";
 import { FIELDS, isField, STATUSES } from "../fields";
 import { expandHosts, hasHost } from "../hosts";
 import { DERIVED, type Jobs } from "../jobs";
+import { inBlocks } from "./blocks";
 import { looksLikeDate } from "./dates";
 import { readLiteral } from "./literals";
 import {
@@ -43,30 +46,41 @@ export const parseFor = (expression: string, jobs: Jobs) =>
   parseWithDates(expression, timesOf(jobs), jobs.clock);
 
 /** The jobs for which the expression is true. */
-export function matching(expression: string, jobs: Jobs): Mask {
-  return conditionOf(parseFor(expression, jobs), jobs);
-}
+export const matching = inBlocks(
+  (expression, jobs): Mask => conditionOf(parseFor(expression, jobs), jobs),
+);
 
 /** An expression's value for each job. A condition becomes "no" and "yes", or unknown where a field in it is. */
 export function computedColumn(label: string, expression: string, jobs: Jobs): Column {
   const tree = parseFor(expression, jobs);
-  const value = evaluate(tree, jobs);
+  const value = evaluate(tree, jobs.range(0, 0));
   if (value.kind === "quoted" && !looksLikeDate(value.text))
     throw new UsageError("A column needs a field, as in wait / runtime. Leave out the quotes.");
-  if (value.kind === "text") return { kind: "text", label, codes: value.codes, texts: value.texts };
-  if (value.kind === "condition") {
-    const codes = new Int32Array(value.mask);
-    for (const name of /\bknown\s*\(/.test(expression) ? [] : namesIn(expression)) {
-      if (["true", "false", "in", "contains"].includes(name)) continue;
-      for (const [job, isKnown] of matching(`known(${name})`, jobs).entries())
-        if (!isKnown) codes[job] = -1;
-    }
-    return { kind: "text", label, codes, texts: ["no", "yes"] };
+  if (value.kind === "text") {
+    const { codes, texts } = jobs.texts(value.name);
+    return { kind: "text", label, codes, texts };
   }
-  const numbers = numbersOf(value, jobs, "time");
-  const values = calculate((_, each) => each, new Float64Array(jobs.count), numbers);
+  if (value.kind === "condition")
+    return { kind: "text", label, codes: answerCodes(expression, jobs), texts: ["no", "yes"] };
+  const values = computedNumbers(expression, jobs);
   return { kind: "number", label, unit: unitOfResult(tree, jobs) ?? "number", values };
 }
+
+const answerCodes = inBlocks((expression, jobs) => {
+  const maskOf = (text: string) => conditionOf(parseFor(text, jobs), jobs);
+  const codes = new Int8Array(maskOf(expression));
+  for (const name of /\bknown\s*\(/.test(expression) ? [] : namesIn(expression)) {
+    if (["true", "false", "in", "contains"].includes(name)) continue;
+    const isKnown = maskOf(`known(${name})`);
+    for (let job = 0; job < codes.length; job++) if (!isKnown[job]) codes[job] = -1;
+  }
+  return codes;
+});
+
+const computedNumbers = inBlocks((expression, jobs) => {
+  const numbers = numbersOf(evaluate(parseFor(expression, jobs), jobs), jobs, "time");
+  return calculate((_, each) => each, new Float64Array(jobs.count), numbers);
+});
 
 /** Part of an expression as a number for each job, or one for all. A condition counts as 1 or 0. */
 export function partAsNumbers(node: Expression, jobs: Jobs): Float64Array {
@@ -96,11 +110,15 @@ function numbersOf(value: Value, jobs: Jobs, beside: Unit = "number"): Numbers {
 }
 
 /** The first of some texts that is not a number. */
-export const firstNonNumber = (texts: string[]) => texts.find((text) => Number.isNaN(Number(text)));
+export const firstNonNumber = cached((texts: string[]) =>
+  texts.find((text) => Number.isNaN(Number(text))),
+);
+
+const parsedTexts = cached((texts: string[]) => Float64Array.from(texts, Number));
 
 /** Unknown where the text is not a number. */
 function numbersIn({ codes, texts }: Extract<Value, { kind: "text" }>): Numbers {
-  const parsed = texts.map(Number);
+  const parsed = parsedTexts(texts);
   return new Float64Array(codes).map((code) => (code < 0 ? NaN : parsed[code]));
 }
 
@@ -230,7 +248,7 @@ function comparison(operator: string, a: Value, b: Value, jobs: Jobs): Mask {
 
 /** A mistyped status, or a log's own code for one, would silently match nothing. */
 function checkStatus(texts: string[], text = ""): void {
-  if (texts.join() !== STATUSES.join() || STATUSES.includes(text)) return;
+  if (!dequal(texts, STATUSES) || STATUSES.includes(text)) return;
   throw new UsageError(
     `${didYouMean(text, STATUSES)}A status is one of "${STATUSES.join('", "')}".`,
   );
@@ -240,9 +258,14 @@ function testTexts(
   { codes, texts }: { codes: Codes; texts: string[] },
   test: (text: string, code: number) => boolean,
 ) {
-  const passes = Uint8Array.from(texts, (text, code) => +test(text, code));
+  // A block of jobs may have far fewer rows than the log has texts.
+  const passes =
+    texts.length < codes.length && Uint8Array.from(texts, (text, code) => +test(text, code));
   const mask = new Uint8Array(codes.length);
-  for (let i = 0; i < mask.length; i++) if (codes[i] >= 0) mask[i] = passes[codes[i]];
+  for (let i = 0; i < mask.length; i++) {
+    const code = codes[i];
+    if (code >= 0) mask[i] = passes ? passes[code] : +test(texts[code], code);
+  }
   return mask;
 }
 

@@ -1,6 +1,8 @@
 import { Fragment } from "react";
 import type { Figure } from "../../figures/figure";
 import type { Table } from "../../figures/table";
+import { analysisById } from "../../project/catalogue";
+import { bytesToRun, RUNS_BYTES } from "../../project/run-memory";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { Switch } from "../components/controls";
@@ -30,8 +32,9 @@ const CONTROLS = (
 type Shown = PresentedBy<"simulate">;
 
 export function SimulateView() {
-  useFirstRuns("simulate", [{ policy: "fcfs" }, { policy: "easy" }]);
-  const { options } = useTrace();
+  const { options, workloadJobs } = useTrace();
+  const twoFit = 2 * bytesToRun(analysisById("simulate"), workloadJobs) <= RUNS_BYTES;
+  useFirstRuns("simulate", [...(twoFit ? [{ policy: "fcfs" }] : []), { policy: "easy" }]);
   const [zoom] = useZoom("simulate");
   const [page, setPage] = usePage("simulate");
   const shown = usePresentation("simulate", { zoom, page, options });

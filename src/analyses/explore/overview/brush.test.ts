@@ -66,7 +66,7 @@ test("brushes select what a plain filter would, and each chart ignores its own",
 
       const { selection, errors } = workspace.select(brushes);
       expect(errors).toEqual({});
-      expect([...selection.rows().mask]).toEqual(
+      expect(rows.map((_, row) => +selection.rows().has(row))).toEqual(
         plain(rows).map((job) => +brushes.every(({ holds }) => holds(job))),
       );
 

@@ -50,6 +50,7 @@ export const classForecast = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
+  preview: "start",
   refinements: ["class", "within", "degree", "fitTo"],
   reads: ({ by }) => [...forecastFields(by), "cpuTime", "memory"],
   method: ({ predictor, by }, jobs) =>

@@ -12,7 +12,7 @@ import { lineOf } from "../../../figures/charts/lines";
 import { jobMark } from "../../../figures/charts/scatter";
 import type { Figure, Layer, Point } from "../../../figures/figure";
 import { columnsOf, tablesCalled } from "../../../figures/table";
-import { cellAt } from "../../../trace/columns";
+import { firstRowWith } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { formatValue, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
@@ -88,8 +88,8 @@ export function run(
 function rowOf(jobs: Jobs, id?: string): number {
   const { rows } = scoredJobs(jobs);
   if (id === undefined) return rows[rows.length - 1];
-  const ids = jobs.find("id");
-  for (let row = 0; row < jobs.count; row++) if (String(cellAt(ids, row)) === id) return row;
+  const row = firstRowWith(jobs.find("id"), id);
+  if (row >= 0) return row;
   throw new InputError(`No job of the workload has the id ${id}.`);
 }
 

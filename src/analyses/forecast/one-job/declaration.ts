@@ -1,6 +1,7 @@
 import { declareAnalysis } from "../../../contracts/analysis";
 import { classes, JOB_TRACE } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
+import { firstRowWith } from "../../../trace/columns";
 import { z } from "../../../trace/zod";
 import { forecastFields, predictors, seed } from "../parameters";
 
@@ -29,6 +30,8 @@ export const jobForecast = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
+  preview: ({ job }, jobs) =>
+    job === undefined ? jobs.count - 1 : firstRowWith(jobs.find("id"), job),
   reads: ({ classes }) => ["id", ...forecastFields(classes)],
   method: (_, jobs) =>
     `forecast the distribution of one job's run time from the jobs before it among ${jobs}`,

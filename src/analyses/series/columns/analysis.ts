@@ -1,9 +1,9 @@
-import { min } from "d3-array";
+import { sum } from "d3-array";
 import type { Result, RunView } from "../../../contracts/analysis";
 import { columnsOf, type Row, type Table } from "../../../figures/table";
-import { tally } from "../../../math/bins";
-import type { Mask } from "../../../math/mask";
-import { knownValues, quantile, totals } from "../../../math/statistics";
+import { sumOf, tallyOf } from "../../../query/aggregates";
+import { quantilesOf } from "../../../query/quantiles";
+import type { RowSet } from "../../../query/row-set";
 import type { Jobs } from "../../../trace/jobs";
 
 export function run(rows: Jobs): Result<undefined> {
@@ -13,10 +13,10 @@ export function run(rows: Jobs): Result<undefined> {
 }
 
 export function present([{ jobs: rows, selection }]: RunView<unknown, undefined>[]) {
-  return { tables: { columns: columnsTable(rows, rows.names(), selection.rows()?.mask) } };
+  return { tables: { columns: columnsTable(rows, rows.names(), selection.rows()) } };
 }
 
-export function columnsTable(rows: Jobs, names: string[], mask?: Mask): Table {
+export function columnsTable(rows: Jobs, names: string[], selected?: RowSet): Table {
   const describe = (name: string): Row => {
     const column = rows.find(name);
     const blank = {
@@ -29,20 +29,13 @@ export function columnsTable(rows: Jobs, names: string[], mask?: Mask): Table {
       most: null,
     };
     if (column?.kind === "text") {
-      const counts = tally(column.codes, column.texts.length, mask);
-      return { ...blank, known: totals(counts).sum || 0, distinct: counts.filter(Boolean).length };
+      const counts = tallyOf(selected, column.codes, column.texts.length);
+      return { ...blank, known: sum(counts), distinct: counts.filter(Boolean).length };
     }
-    const known = knownValues(rows.numbers(name), mask);
-    if (known.length === 0) return { ...blank, known: 0 };
-    const { mean, max } = totals(known);
-    return {
-      ...blank,
-      known: known.length,
-      least: min(known) ?? null,
-      median: quantile(known, 0.5),
-      mean,
-      most: max,
-    };
+    const { count, mean } = sumOf(selected, rows.values(name));
+    if (count === 0) return { ...blank, known: 0 };
+    const [least, median, most] = quantilesOf(selected, rows.values(name), 0, 0.5, 1);
+    return { ...blank, known: count, least, median, mean, most };
   };
   return {
     id: "columns",

@@ -1,12 +1,14 @@
-import { extent } from "d3-array";
+import { extent, sum } from "d3-array";
 import type { Result, RunView } from "../../../contracts/analysis";
 import { timeAxis } from "../../../figures/charts/axes";
 import { gridSize } from "../../../figures/charts/scatter";
 import type { Figure, LayerOf } from "../../../figures/figure";
 import type { Stat, Viewport } from "../../../figures/presentation";
 import { columnsOf, type Table, tablesCalled } from "../../../figures/table";
-import type { Mask } from "../../../math/mask";
+import { cached } from "../../../math/cache";
 import { countAtMost, gather, indicesWhere } from "../../../math/order";
+import { tallyOf } from "../../../query/aggregates";
+import type { RowSet } from "../../../query/row-set";
 import { equals } from "../../../trace/expression/compose";
 import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
@@ -80,19 +82,19 @@ const MAX_LINES = 6;
 export function present([view]: RunView<unknown, SeriesModel>[], viewport: Viewport) {
   const { jobs: samples, selection, result } = view;
   const { stretches, longestStep, markers } = result.model;
-  const mask = selection.rows()?.mask;
+  const chosen = selection.rows();
   const time = samples.numbers("time");
-  const { texts } = samples.texts("series");
-  const selected = stretches.filter(
-    ({ first, end }) => !mask || mask.subarray(first, end).includes(1),
-  );
+  const { codes, texts } = samples.texts("series");
+  const counts = tallyOf(chosen, codes, texts.length);
+  const unnamed = (chosen?.count ?? samples.count) - sum(counts);
+  const selected = stretches.filter(({ code }) => (counts[code] ?? unnamed) > 0);
   const drawn = selected.slice(0, MAX_LINES);
   const [earliest = 0, latest = 0] = extent(
     drawn.flatMap(({ first, end }) => [time[first], time[end - 1]]),
   );
   const zoomBounds: [number, number] = [earliest, latest > earliest ? latest : earliest + 1];
   const [from, to] = viewport.zoom ?? zoomBounds;
-  const rows = drawn.map((stretch) => rowsShown(time, stretch, mask, from, to));
+  const rows = drawn.map((stretch) => rowsShown(chosen, time, stretch, from, to));
   const which =
     selected.length > drawn.length
       ? `, for the first ${drawn.length} of ${counted(selected.length, "series", "series")}`
@@ -119,7 +121,7 @@ export function present([view]: RunView<unknown, SeriesModel>[], viewport: Viewp
           time[row] >= from &&
           time[row] <= to &&
           drawn.some((stretch) => stretch.code === code) &&
-          (!mask || mask[row]),
+          chosen?.has(row) !== false,
       ),
       samples.clock,
     );
@@ -168,17 +170,19 @@ export function present([view]: RunView<unknown, SeriesModel>[], viewport: Viewp
   };
 }
 
-function rowsShown(
-  time: Float64Array,
-  { first, end }: SeriesRows,
-  mask: Mask | undefined,
-  from: number,
-  to: number,
-) {
-  const times = time.subarray(first, end);
-  const start = first + Math.max(0, countAtMost(times, from) - 1);
-  const isShown = (row: number) => time[row] >= from && (!mask || mask[row]);
-  return indicesWhere(first + countAtMost(times, to) - start, (i) => isShown(start + i)).map(
-    (i) => start + i,
-  );
-}
+const rowsShown = cached(
+  (
+    chosen: RowSet | undefined,
+    time: Float64Array,
+    { first, end }: SeriesRows,
+    from: number,
+    to: number,
+  ) => {
+    const times = time.subarray(first, end);
+    const start = first + Math.max(0, countAtMost(times, from) - 1);
+    const isShown = (row: number) => time[row] >= from && chosen?.has(row) !== false;
+    return indicesWhere(first + countAtMost(times, to) - start, (i) => isShown(start + i)).map(
+      (i) => start + i,
+    );
+  },
+);

@@ -1,9 +1,10 @@
 import type { OnProgress, Parts } from "../../../contracts/experiment";
 import { type Pools, processorsIn } from "../../../engines/scheduling/pools";
 import { ignoredResources, prepareReplay } from "../../../engines/scheduling/prepare";
-import { type Metrics, metricsOf } from "../../../engines/scheduling/schedule";
 import { cached } from "../../../math/cache";
+import { rowSetOf } from "../../../query/row-set";
 import type { Jobs } from "../../../trace/jobs";
+import { type Metrics, metricsOf } from "../metrics";
 import type { SimulateParameters, WorkloadParameters } from "../parameters";
 import { replayUnder } from "../run";
 
@@ -16,7 +17,7 @@ export function scoredReplay(
   machine?: Pools,
 ): Metrics {
   const { schedule, scored } = replayUnder(jobs, parameters, onProgress, machine);
-  return metricsOf(schedule, scored);
+  return metricsOf(schedule, rowSetOf(scored));
 }
 
 /** The machine, its widest job and the conventions, before an experiment changes anything. */

@@ -160,5 +160,5 @@ const sharedJobs = cached(
 );
 
 /** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
-export const countedIn = ({ shared, selected }: ComparedSchedule): Mask =>
-  selected ? within(selected, rowSetOf(shared)).mask : shared;
+export const countedIn = ({ shared, selected }: ComparedSchedule): RowSet =>
+  within(selected, rowSetOf(shared));

@@ -8,7 +8,6 @@ import {
   stepsOf,
 } from "../../../figures/charts/cumulative";
 import type { Figure } from "../../../figures/figure";
-import { rowSetOf } from "../../../query/row-set";
 import { type ComparedSchedule, countedIn } from "./compared";
 import type { SimulatePage } from "./schedules";
 
@@ -35,7 +34,7 @@ function curvesOf(
     name: each.name,
     colour: each.colour,
     values: each.schedule[key],
-    rowSet: rowSetOf(countedIn(each)),
+    rowSet: countedIn(each),
   }));
   const sets = samples.map(({ values }) => values);
   const steps = stepsOf(jobs, label, unit, sets, "log");

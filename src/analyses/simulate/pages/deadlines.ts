@@ -2,11 +2,12 @@ import { linearAxis, logAxis, shareAxis } from "../../../figures/charts/axes";
 import { jobMark } from "../../../figures/charts/scatter";
 import type { Figure, Layer, Point } from "../../../figures/figure";
 import type { Viewport } from "../../../figures/presentation";
-import { binsOf, tally } from "../../../math/bins";
-import { cached } from "../../../math/cache";
+import { binsOf } from "../../../math/bins";
 import { totals } from "../../../math/statistics";
-import { complementOf, rowSetOf, within } from "../../../query/row-set";
+import { tallyOf } from "../../../query/aggregates";
+import { complementOf, within } from "../../../query/row-set";
 import { counted, formatTime } from "../../../trace/format";
+import { punctualJobs } from "../metrics";
 import { type ComparedSchedule, countedIn } from "./compared";
 import { ganttFigure } from "./gantt";
 import type { TimeFrame } from "./over-time";
@@ -30,7 +31,7 @@ function tardinessFigure(all: ComparedSchedule[]): Figure {
     ...all.map(({ schedule }) => schedule.tardiness),
   );
   const layers = all.map((each) => {
-    const counts = tally(binsOf(each.schedule.tardiness, edges), edges.length, countedIn(each));
+    const counts = tallyOf(countedIn(each), binsOf(each.schedule.tardiness, edges), edges.length);
     const { sum } = totals(counts);
     const marks = edges.map((x, i) => ({ x, y: totals(counts.subarray(i)).sum / sum }));
     return {
@@ -64,11 +65,10 @@ function calibrationFigure(all: ComparedSchedule[]): Figure {
     const { name, colour, schedule, records } = each;
     if (!records?.promised) return [];
     const binOf = binsOf(records.promised, PROBABILITY_EDGES);
-    const [counts, promised, met] = [
-      undefined,
-      records.promised,
-      schedule.tardiness.map((late) => Number(late === 0)),
-    ].map((weights) => tally(binOf, PROBABILITY_EDGES.length, countedIn(each), weights));
+    const [rows, bins] = [countedIn(each), PROBABILITY_EDGES.length];
+    const counts = tallyOf(rows, binOf, bins);
+    const promised = tallyOf(rows, binOf, bins, records.promised);
+    const met = tallyOf(within(rows, punctualJobs(schedule.tardiness)), binOf, bins);
     const marks = Array.from(counts, (count, bin) => ({
       x: promised[bin] / count,
       y: met[bin] / count,
@@ -98,19 +98,15 @@ function calibrationFigure(all: ComparedSchedule[]): Figure {
   };
 }
 
-const lateJobs = cached((tardiness: Float64Array) =>
-  rowSetOf(Uint8Array.from(tardiness, (late) => Number(late !== 0))),
-);
-
 /** When zoomed in to single jobs, each job's deadline is marked level with its box. */
 function deadlineGantt(compared: ComparedSchedule, frame: TimeFrame, viewport: Viewport): Figure {
   const { name, jobs, rows, schedule, selected } = compared;
   const { tardiness, submit, allowed, blocks, start, end } = schedule;
-  const late = lateJobs(tardiness);
+  const punctual = punctualJobs(tardiness);
   const subsets = [
     ...(selected ? [{ name: "Not selected", colour: "all" as const }] : []),
-    { name: "In time", colour: 4, rowSet: within(selected, complementOf(late)) },
-    { name: "Late", colour: 5, rowSet: within(selected, late) },
+    { name: "In time", colour: 4, rowSet: within(selected, punctual) },
+    { name: "Late", colour: 5, rowSet: within(selected, complementOf(punctual)) },
   ];
   const figure = {
     ...ganttFigure(compared, { ...frame, id: `deadlines-gantt-${name}` }, subsets, viewport),

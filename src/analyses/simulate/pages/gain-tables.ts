@@ -1,9 +1,10 @@
-import { min } from "d3-array";
+import { sumsOf } from "../../../engines/scheduling/schedule";
 import { columnsOf, type Table } from "../../../figures/table";
-import { tally } from "../../../math/bins";
+import { cached } from "../../../math/cache";
 import type { Codes } from "../../../math/numbers";
-import { gather } from "../../../math/order";
-import { totals } from "../../../math/statistics";
+import { sumOf, sumsBy, tallyOf } from "../../../query/aggregates";
+import { quantilesOf } from "../../../query/quantiles";
+import { gathered, type RowSet } from "../../../query/row-set";
 import { classesOf, largestFirst } from "../../../trace/classes";
 import { DEFAULT_GROUPINGS } from "../../../trace/grouping-names";
 import type { Jobs } from "../../../trace/jobs";
@@ -11,36 +12,53 @@ import type { ComparedSchedule } from "./compared";
 
 const MAX_USERS = 1000;
 
-/** A schedule's values for the counted jobs. */
+/** The jobs that every schedule scores. */
+export interface CountedJobs {
+  /** The workload's row for each. */
+  rows: Uint32Array;
+  selected?: RowSet;
+}
+
+/** A schedule's values for those jobs. */
 export interface AlignedSchedule extends Pick<ComparedSchedule, "name" | "label" | "colour"> {
   wait: Float64Array;
   slowdown: Float64Array;
-  /** Each job's wait minus its wait in the baseline. */
-  change: Float64Array;
 }
 
-export function meansBy(binOf: Codes, bins: number, values: Float64Array): Float64Array {
-  const counts = tally(binOf, bins);
-  return tally(binOf, bins, undefined, values).map((sum, bin) => sum / counts[bin]);
-}
+/** `binOf` runs over the workload. */
+export const meansBy = (
+  { rows, selected }: CountedJobs,
+  binOf: Codes,
+  bins: number,
+  values: Float64Array,
+) => Float64Array.from(sumsBy(selected, gathered(binOf, rows), bins, values), ({ mean }) => mean);
 
-/** Compares each schedule with the baseline `against`, over all the jobs in `rows` and by user. */
+/** Each job's wait minus its wait before, and whether that is less (0), the same (1) or more (2). */
+const changesOf = cached((wait: Float64Array, before: Float64Array) => {
+  const change = sumsOf(wait, before, -1);
+  const direction = new Int8Array(change.length);
+  for (let job = 0; job < change.length; job++) direction[job] = Math.sign(change[job]) + 1;
+  return { change, direction };
+});
+
+/** Compares each schedule with the baseline `against`, over all the selected jobs and by user. */
 export function gainTables(
   jobs: Jobs,
-  rows: Uint32Array,
+  counted: CountedJobs,
   all: AlignedSchedule[],
   against: string,
 ): { gains: Table; gainsByUser?: Table } {
   const { clock } = jobs;
+  const { rows, selected } = counted;
   const [{ wait: before }] = all.filter(({ name }) => name === against);
-  const others = all.filter(({ name }) => name !== against);
+  const others = all
+    .filter(({ name }) => name !== against)
+    .map((each) => ({ ...each, ...changesOf(each.wait, before) }));
   const users = DEFAULT_GROUPINGS.some((field) => jobs.has(field))
     ? classesOf(jobs, "user")
     : undefined;
-  const [userOf, count] = users
-    ? [gather(users.column.codes, rows), users.column.texts.length]
-    : [new Int32Array(), 0];
-  const byUser = others.map(({ change }) => meansBy(userOf, count, change));
+  const { codes, texts } = users?.column ?? jobs.texts("user");
+  const byUser = others.map(({ change }) => meansBy(counted, codes, texts.length, change));
   const summary: Table = {
     id: "gains",
     title: `Change in wait from ${against}`,
@@ -56,26 +74,29 @@ export function gainTables(
       usersGain: ["Users who gain", "count"],
       usersLose: ["Users who lose", "count"],
     }),
-    rows: others.map(({ name, change }, i) => {
-      const { mean, max } = totals(change);
-      const signed = (values: Float64Array, sign: number) =>
-        values.filter((value) => Math.sign(value) === sign).length;
+    rows: others.map(({ name, change, direction }, i) => {
+      const { mean, count } = sumOf(selected, change);
+      const [least, most] = quantilesOf(selected, change, 0, 1);
+      const [gain, , lose] = tallyOf(selected, direction, 3);
+      const usersWith = (sign: number) =>
+        byUser[i].filter((each) => Math.sign(each) === sign).length;
       return {
         schedule: name,
-        gain: signed(change, -1) / change.length,
-        lose: signed(change, 1) / change.length,
+        gain: gain / count,
+        lose: lose / count,
         change: mean,
-        bestGain: Math.max(0, -(min(change) ?? 0)),
-        worstLoss: Math.max(0, max),
-        usersGain: users ? signed(byUser[i], -1) : null,
-        usersLose: users ? signed(byUser[i], 1) : null,
+        bestGain: Math.max(0, -least),
+        worstLoss: Math.max(0, most),
+        usersGain: users ? usersWith(-1) : null,
+        usersLose: users ? usersWith(1) : null,
       };
     }),
     colours: others.map(({ colour }) => colour),
   };
   if (!users) return { gains: summary };
 
-  const [counts, waited] = [tally(userOf, count), meansBy(userOf, count, before)];
+  const counts = tallyOf(selected, gathered(codes, rows), texts.length);
+  const waited = meansBy(counted, codes, texts.length, before);
   const listed = largestFirst(counts).slice(0, MAX_USERS);
   const table: Table = {
     id: "gains-by-user",
@@ -97,7 +118,7 @@ export function gainTables(
       })),
     ],
     rows: listed.map((code) => ({
-      user: users.column.texts[code],
+      user: texts[code],
       jobs: counts[code],
       before: waited[code],
       ...Object.fromEntries(others.map(({ name }, i) => [`${name} change`, byUser[i][code]])),

@@ -8,13 +8,12 @@ import {
 import type { Figure, LayerOf } from "../../../figures/figure";
 import { cached } from "../../../math/cache";
 import { rowsInMask } from "../../../math/mask";
-import { gather } from "../../../math/order";
+import { amongRows, gathered } from "../../../query/row-set";
 import type { Measure } from "../../../trace/columns";
 import type { Jobs } from "../../../trace/jobs";
 import { RESOURCES } from "../../../trace/resources";
 import { METRICS } from "../values";
-import { type ComparedSchedule, countedIn } from "./compared";
-import { type AlignedSchedule, gainTables, meansBy } from "./gain-tables";
+import { type AlignedSchedule, type CountedJobs, gainTables, meansBy } from "./gain-tables";
 import type { SimulatePage } from "./schedules";
 
 const BANDS = 8;
@@ -25,17 +24,18 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
     all.find(({ name }) => name === options?.against) ??
     all.find(({ name }) => name === "easy") ??
     all[0];
-  const countedValues = (each: ComparedSchedule, values: Float64Array) =>
-    gather(values, rowsInMask(countedIn(each)));
-  const before = countedValues(baseline, baseline.schedule.wait);
-  const aligned = all.map((each): AlignedSchedule => {
-    const [wait, slowdown] = [each.schedule.wait, each.schedule.slowdown].map((values) =>
-      countedValues(each, values),
-    );
-    return { ...each, wait, slowdown, change: wait.map((waited, job) => waited - before[job]) };
-  });
   const { jobs } = baseline;
-  const rows = gather(baseline.rows, rowsInMask(countedIn(baseline)));
+  const aligned = all.map(({ name, label, colour, shared, schedule }): AlignedSchedule => {
+    const [wait, slowdown] = [schedule.wait, schedule.slowdown].map((values) =>
+      gathered(values, rowsInMask(shared)),
+    );
+    return { name, label, colour, wait, slowdown };
+  });
+  const shared = rowsInMask(baseline.shared);
+  const counted = {
+    rows: gathered(baseline.rows, shared),
+    selected: amongRows(baseline.selected, shared),
+  };
   const dimensions = Object.entries({
     size: sizeClasses(jobs, RESOURCES.cores, { most: BANDS }),
     length: bandsOf(baseline.rows, jobs, "runtime"),
@@ -43,14 +43,17 @@ export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
   });
 
   const figures = dimensions.map(([by, dimension]) =>
-    classFigures({ by, dimension, rows, clock }, aligned, baseline.name),
+    classFigures({ by, dimension, counted, clock }, aligned, baseline.name),
   );
   const ordered = [
     ...figures.map(([waits]) => waits),
     ...figures.map(([, slowdowns]) => slowdowns),
   ];
 
-  return { figures: { others: ordered }, tables: gainTables(jobs, rows, aligned, baseline.name) };
+  return {
+    figures: { others: ordered },
+    tables: gainTables(jobs, counted, aligned, baseline.name),
+  };
 };
 
 /** On a log scale, with a band for zero only if a replayed job is in it. */
@@ -66,18 +69,17 @@ const bandsOf = cached((rows: Uint32Array, jobs: Jobs, field: string): Dimension
 interface Cut extends Pick<Figure, "clock"> {
   by: string;
   dimension: Dimension;
-  /** The workload's row for each counted job. */
-  rows: Uint32Array;
+  counted: CountedJobs;
 }
 
 /** The mean wait relative to the baseline's, and the mean slowdown, in each band. */
 function classFigures(
-  { by, dimension, rows, clock }: Cut,
+  { by, dimension, counted, clock }: Cut,
   all: AlignedSchedule[],
   against: string,
 ): Figure[] {
-  const bands = gather(dimension.binOf, rows);
-  const means = (values: Float64Array) => meansBy(bands, dimension.bins.length, values);
+  const means = (values: Float64Array) =>
+    meansBy(counted, dimension.binOf, dimension.bins.length, values);
   const [before] = all.filter(({ name }) => name === against).map(({ wait }) => means(wait));
   function figureOf(
     id: string,

@@ -3,7 +3,7 @@ import { JOB_TRACE, only } from "../../../../contracts/common-parameters";
 import { parameter } from "../../../../contracts/parameters";
 import { BOUNDED_SLOWDOWN, EASY, RESAMPLING, SHAKING } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
-import { asOnePool, replayFields, WORKLOAD } from "../../parameters";
+import { asOnePool, REPLAY_BYTES_PER_JOB, replayFields, WORKLOAD } from "../../parameters";
 import { BETTER_SIGN, DEFAULT_POLICIES, metric, policies, policyList } from "../parameters";
 
 const parameters = z.object({
@@ -49,6 +49,7 @@ export const repeats = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
+  bytesPerJob: REPLAY_BYTES_PER_JOB,
   refinements: ["metric", "repeats", "only"],
   reads: replayFields,
   added: asOnePool,

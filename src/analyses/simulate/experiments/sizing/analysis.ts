@@ -1,6 +1,5 @@
 import type { RunView } from "../../../../contracts/analysis";
 import { poolsOf } from "../../../../engines/scheduling/pools";
-import type { Search } from "../../../../engines/scheduling/sizing";
 import { tightAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import type { Figure } from "../../../../figures/figure";
@@ -10,6 +9,7 @@ import { METRICS } from "../../values";
 import { comparedPolicies } from "../compared-policies";
 import type { Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
+import type { Search } from "./search";
 
 export { parts, run } from "./run";
 

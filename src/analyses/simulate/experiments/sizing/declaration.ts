@@ -3,7 +3,7 @@ import { JOB_TRACE, only } from "../../../../contracts/common-parameters";
 import { parameter } from "../../../../contracts/parameters";
 import { EASY } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
-import { asOnePool, replayFields, WORKLOAD } from "../../parameters";
+import { asOnePool, REPLAY_BYTES_PER_JOB, replayFields, WORKLOAD } from "../../parameters";
 import { metric, policies, policyList } from "../parameters";
 
 const parameters = z.object({
@@ -35,6 +35,7 @@ export const sizing = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
+  bytesPerJob: REPLAY_BYTES_PER_JOB,
   refinements: ["only"],
   reads: replayFields,
   added: asOnePool,

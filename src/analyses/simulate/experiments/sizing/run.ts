@@ -1,7 +1,6 @@
 import type { Result, RunContext } from "../../../../contracts/analysis";
 import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
 import { poolsOf } from "../../../../engines/scheduling/pools";
-import { type Search, search } from "../../../../engines/scheduling/sizing";
 import { findingsTable } from "../../../../figures/findings";
 import { columnsOf, type Table } from "../../../../figures/table";
 import { UsageError } from "../../../../trace/errors";
@@ -19,6 +18,7 @@ import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
 import { anyUsesDeadlines, comparedPolicies } from "../compared-policies";
 import { baseMachine, type Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
+import { type Search, search } from "./search";
 
 const BY_POOL = "Each pool is sized for its own jobs, and none below its widest job.";
 

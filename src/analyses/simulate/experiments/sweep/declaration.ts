@@ -4,7 +4,7 @@ import { parameter, parametersOf } from "../../../../contracts/parameters";
 import { BOUNDED_SLOWDOWN, EASY } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
 import { simulate } from "../../declaration";
-import { asOnePool, replayFields, WORKLOAD } from "../../parameters";
+import { asOnePool, REPLAY_BYTES_PER_JOB, replayFields, WORKLOAD } from "../../parameters";
 import { policies, policyList } from "../parameters";
 
 const NUMERIC = parametersOf(simulate).filter(({ type }) => type !== "string");
@@ -34,6 +34,7 @@ export const sweep = declareAnalysis({
   values: { runs: { label: "Runs", unit: "count" } },
   columns: {},
   keeps: "latest",
+  bytesPerJob: REPLAY_BYTES_PER_JOB,
   refinements: ["only"],
   reads: replayFields,
   added: asOnePool,

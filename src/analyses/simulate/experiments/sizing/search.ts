@@ -1,8 +1,10 @@
 import { sort } from "d3-array";
-import { gather } from "../../math/order";
-import { type Metrics, metricsOf, scheduleOf } from "./schedule";
-import type { simulation } from "./simulation";
-import { rowsByPool } from "./simulator";
+import { scheduleOf } from "../../../../engines/scheduling/schedule";
+import type { simulation } from "../../../../engines/scheduling/simulation";
+import { rowsByPool } from "../../../../engines/scheduling/simulator";
+import { gather } from "../../../../math/order";
+import { rowSetOf } from "../../../../query/row-set";
+import { type Metrics, metricsOf } from "../../metrics";
 
 /** The answer for a machine or a pool, and all the sizes that were tried, from the smallest. */
 export interface Search {
@@ -54,7 +56,7 @@ const bySize = (tried: Metrics[]) =>
   sort(new Map(tried.map((each) => [each.processors, each])).values(), (each) => each.processors);
 
 function scored({ schedule, scored }: Replayed, tau: number) {
-  const whole = metricsOf(schedule, scored);
+  const whole = metricsOf(schedule, rowSetOf(scored));
   if (schedule.pools.length === 1) return { whole, pools: [whole] };
   const pools = rowsByPool(schedule).map((rows, pool) => {
     const [submit, wait, runtime, width, allowed] = (
@@ -64,7 +66,7 @@ function scored({ schedule, scored }: Replayed, tau: number) {
     const timing = { submit, wait, runtime, width, allowed, ...users, covered: schedule.covered };
     const poolOf = new Int32Array(rows.length);
     const poolSchedule = scheduleOf({ ...timing, poolOf }, [schedule.pools[pool]], tau);
-    return metricsOf(poolSchedule, scored && gather(scored, rows));
+    return metricsOf(poolSchedule, rowSetOf(scored && gather(scored, rows)));
   });
   return { whole, pools };
 }

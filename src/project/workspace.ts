@@ -1,7 +1,8 @@
 import { group } from "d3-array";
 import { expectedBrushOf } from "../figures/brush";
 import type { Figure } from "../figures/figure";
-import { intersection, rowsInMask } from "../math/mask";
+import { cached } from "../math/cache";
+import { intersection, type Mask, rowsInMask } from "../math/mask";
 import type { Clause } from "../query/selection";
 import { type ExpectedBrush, Selector } from "../query/selector";
 import { UsageError } from "../trace/errors";
@@ -19,6 +20,13 @@ import { fieldsOf, resourcesIn, type WorkspaceState } from "./state";
 
 export const expressionsOf = (holders: { expression: string }[]) =>
   holders.map(({ expression }) => expression);
+
+const inAll = cached(intersection);
+
+function rowsInAll(masks: Mask[]): Uint32Array | undefined {
+  const mask = inAll(masks);
+  return mask && rowsInMask(mask);
+}
 
 interface ApplyOptions {
   /** The expressions come from a saved project, and are upgraded to keep their meaning. */
@@ -121,16 +129,18 @@ export class Workspace {
 
   /** Fills the cache, so that setting these stored rules or columns then takes no time. */
   evaluateAhead(holders: (Rule | Computed)[]): void {
+    const masks: Mask[] = [];
     for (const holder of holders) {
       try {
         const { expression } = this.qualified({ expression: this.#read(holder.expression, true) });
         if (!("enabled" in holder)) computedColumn(holder.name, expression, this.all);
-        else if (holder.enabled) matching(expression, this.all);
+        else if (holder.enabled) masks.push(matching(expression, this.all));
       } catch (error) {
         // It is reported when it is set.
         if (!(error instanceof UsageError)) throw error;
       }
     }
+    rowsInAll(masks);
   }
 
   /** The selection within the workload, or within that of a run. */
@@ -200,16 +210,14 @@ export class Workspace {
     const rules = all.filter(({ enabled }) => enabled);
     const expressions = expressionsOf(rules);
     const { computed, runs: needs } = this.dependenciesOf(expressions);
-    const mask = intersection(masks);
-    const jobs = mask
-      ? this.all.subset(rowsInMask(mask), timeKept(expressions, this.all))
-      : this.all;
+    const rows = rowsInAll(masks);
+    const jobs = rows ? this.all.subset(rows, timeKept(expressions, this.all)) : this.all;
     return {
       rules,
       computed,
       needs,
       key: JSON.stringify([expressions.toSorted(), computed, needs]),
-      rows: mask && rowsInMask(mask),
+      rows,
       jobs,
     };
   }

@@ -1,7 +1,7 @@
 import { cached } from "../../math/cache";
 import type { Jobs } from "../jobs";
 
-export const BLOCK_JOBS = 2 ** 16;
+export const BLOCK_JOBS = 2 ** 15;
 
 /**
  * Caches an expression's value for each job. A large log is taken a block at a time, each a cached

@@ -1,5 +1,6 @@
 import { cached } from "../math/cache";
 import { HOUR } from "../math/calendar";
+import type { Numbers } from "../math/numbers";
 import type { Jobs } from "./jobs";
 import { cpuEfficiency, memoryEfficiency } from "./metrics";
 import { RESOURCES } from "./resources";
@@ -15,11 +16,11 @@ export const USE_FIELDS = { cores: "cpuTime", gpus: "gpuUse", memory: "memory" }
  * Each ended job's hours of a resource: those that it held, used and left idle. All are unknown
  * where its use is. The efficiency of some jobs is the sum of `used` over the sum of `held`.
  */
-export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) => {
+export function usedHours(id: MeasuredResource, valuesOf: (field: string) => Numbers) {
   const { size, unitSize } = RESOURCES[id];
-  const [runtime, sizes, uses] = jobs.valuesOf("runtime", size, USE_FIELDS[id]);
-  const [held, used, idle] = [0, 1, 2].map(() => new Float64Array(jobs.count).fill(NaN));
-  for (let job = 0; job < jobs.count; job++) {
+  const [runtime, sizes, uses] = ["runtime", size, USE_FIELDS[id]].map(valuesOf);
+  const [held, used, idle] = [0, 1, 2].map(() => new Float64Array(runtime.length));
+  for (let job = 0; job < held.length; job++) {
     const share =
       id === "cores"
         ? cpuEfficiency(uses[job], sizes[job], runtime[job])
@@ -27,13 +28,16 @@ export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) => {
           ? memoryEfficiency(uses[job], sizes[job])
           : uses[job];
     const hours = (sizes[job] * runtime[job]) / unitSize / HOUR;
-    if (!(hours > 0 && share >= 0)) continue;
-    held[job] = hours;
-    used[job] = hours * share;
+    held[job] = hours > 0 && share >= 0 ? hours : NaN;
+    used[job] = held[job] * share;
     idle[job] = Math.max(0, hours - used[job]);
   }
   return { held, used, idle };
-});
+}
+
+export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) =>
+  usedHours(id, (field) => jobs.values(field)),
+);
 
 /** A log may have a column of numbers under that name. */
 export const hasStates = (jobs: Jobs) => jobs.find("state")?.kind === "text" && jobs.has("state");

@@ -209,6 +209,7 @@ export class Jobs {
   readonly machineSize: number | null;
   readonly isMachineSizeSet?: boolean;
   readonly opensAt?: number;
+  readonly slice?: string[];
   readonly synthetic?: boolean;
   readonly #columns: Map<string, Column>;
   #cover?: Stretch[];
@@ -224,6 +225,7 @@ export class Jobs {
     isMachineSizeSet,
     opensAt,
     cover,
+    slice,
     synthetic,
   }: JobData) {
     this.count = count;
@@ -232,6 +234,7 @@ export class Jobs {
     this.isMachineSizeSet = isMachineSizeSet;
     this.opensAt = opensAt;
     this.#cover = cover;
+    this.slice = slice;
     this.synthetic = synthetic;
     this.#columns = new Map(Object.entries(columns));
     exemptFromBudget(buffersOf(columns));
@@ -366,7 +369,7 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize, isMachineSizeSet, opensAt, cover, synthetic } = this;
+    const { count, clock, machineSize, isMachineSizeSet, opensAt, cover, slice, synthetic } = this;
     return {
       count,
       clock,
@@ -374,6 +377,7 @@ export class Jobs {
       isMachineSizeSet,
       opensAt,
       cover,
+      slice,
       synthetic,
       columns: Object.fromEntries(columns),
     };

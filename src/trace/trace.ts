@@ -19,6 +19,8 @@ export interface JobData {
   opensAt?: number;
   /** The time that the log covers, minus what rules remove. If unset, it is found from the jobs. */
   cover?: Stretch[];
+  /** The expressions that chose these jobs from their files, if only a slice was opened. */
+  slice?: string[];
   /** The rows were generated, and not recorded. */
   synthetic?: boolean;
 }

@@ -1,6 +1,5 @@
 import { range } from "d3-array";
 import { ASKED, adviceText, describeSimilar, writeRequest } from "../../engines/resources/advice";
-import { ownerField } from "../../engines/resources/alike";
 import { PATTERNS, patternCodes, WASTE_UNITS, wastedHours } from "../../engines/resources/patterns";
 import {
   MIN_SIMILAR,
@@ -15,6 +14,7 @@ import { mapped, type Numbers } from "../../math/numbers";
 import { sortOrder } from "../../math/order";
 import { sumsBy, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
+import { ownerField } from "../../trace/alike";
 import { cellAt } from "../../trace/columns";
 import { hasStates, MEASURED_RESOURCES, usedHoursOf } from "../../trace/efficiency";
 import { allOf, equals } from "../../trace/expression/compose";

@@ -11,16 +11,16 @@ import { RESOURCES } from "../../trace/resources";
 import { largestFigure, sizesFigure, waitsFigure } from "./bars";
 import type { ReportContext } from "./context";
 import type { ReportParameters } from "./declaration";
-import { MEASURES_OF, ratio, relativeChange, UNKNOWN_MEASURES } from "./measures";
+import { ratio, relativeChange, UNKNOWN_MEASURES } from "./measures";
 import { describeDates, notesOf, periodLabel, warningsOf } from "./notes";
 import { describeRemoval, removedIn } from "./rules";
 import { type ReportScope, reportScope } from "./scope";
 import { likeliestField } from "./side-table";
+import { narrowed } from "./slice";
 import { type ReportStats, reportStats } from "./stats";
 import { comparedMeasures, headlinesFor } from "./summary";
 import { breakdownsOf, tablesOf } from "./tables";
 import { hoursFigure, submissionsFigure } from "./timelines";
-import { narrowed } from "./usage";
 
 const GROUPS_FIGURE = "largest-groups";
 
@@ -79,10 +79,7 @@ export function run(
     form: {
       periods: suggestedPeriods(scope),
       by,
-      lacksCapacityOf:
-        MEASURES_OF[resource.id].utilisation && !capacities[resource.id]
-          ? resource.many
-          : undefined,
+      lacksCapacityOf: capacities[resource.id] ? undefined : resource.many,
       summed,
       hasPlainRate: rates?.hasPlainRate ?? false,
       join: join && { columns: join.columns, key: join.key, on: join.on, regroup: join.regroup },

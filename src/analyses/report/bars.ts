@@ -14,10 +14,12 @@ import { writeRange } from "../../trace/expression/ranges";
 import { formatRange, inSentence } from "../../trace/format";
 import { hasHours } from "../../trace/jobs";
 import type { Resource, ResourceId } from "../../trace/resources";
+import { hoursAmount } from "./amounts";
 import { barValues, type ReportContext } from "./context";
 import { periodLabel } from "./notes";
+import type { Slice } from "./slice";
 import { type Breakdown, ranked } from "./tables";
-import { resourceHoursIn, type Slice, sizesOf, waitsOf } from "./usage";
+import { sizesOf, waitsOf } from "./usage";
 
 const MAX_BARS = 8;
 const LONGEST_NAME = 28;
@@ -111,7 +113,7 @@ export function sizesFigure(context: ReportContext): Figure {
     edges,
     measure: { label: hoursLabel, unit: "number" },
     values: sizesIn(period.slice, resource),
-    weights: resourceHoursIn(period.slice, resource),
+    weights: hoursAmount(resource).partsIn(period.slice),
   });
 }
 

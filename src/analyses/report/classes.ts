@@ -1,7 +1,7 @@
-import { alikeInBoth } from "../../engines/resources/alike";
 import { recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
 import type { Codes } from "../../math/numbers";
+import { alikeInBoth } from "../../trace/alike";
 import { allOf, equals } from "../../trace/expression/compose";
 import { inSentence } from "../../trace/format";
 import { partsOf } from "../../trace/grouping-names";

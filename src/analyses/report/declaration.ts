@@ -41,6 +41,14 @@ const parameters = z.object({
     label: "GPUs",
     help: "The machine's number of GPUs, used for GPU utilisation.",
   }),
+  memoryCapacity: parameter(z.number().positive().optional(), {
+    label: "Memory (GiB)",
+    help: "The machine's memory in GiB, used for memory utilisation.",
+  }),
+  nodeCapacity: parameter(z.number().positive().optional(), {
+    label: "Nodes",
+    help: "The machine's number of nodes, used for node utilisation.",
+  }),
   key: parameter(text(), {
     label: "Key column",
     help: "The side table's column of keys. If unset, the one that matches the log best.",

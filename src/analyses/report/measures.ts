@@ -12,6 +12,8 @@ export const MEASURES = {
   nodeHours: { label: "Node-hours", unit: "number" },
   utilisation: { label: "Utilisation", unit: "share" },
   gpuUtilisation: { label: "GPU utilisation", unit: "share" },
+  memoryUtilisation: { label: "Memory utilisation", unit: "share" },
+  nodeUtilisation: { label: "Node utilisation", unit: "share" },
   medianWait: { label: "Median wait", unit: "duration" },
   meanWait: { label: "Mean wait", unit: "duration" },
   p95Wait: { label: "95th percentile wait", unit: "duration" },
@@ -29,6 +31,7 @@ export const MEASURES = {
 } as const satisfies Record<string, { label: string; unit: Unit }>;
 
 export type Measure = keyof typeof MEASURES;
+export type Utilisation = Extract<Measure, `${string}tilisation`>;
 
 /** NaN where unknown. The user's sums are among them, under their keys. */
 export type Measures = Record<Measure, number> & Record<string, number>;
@@ -40,12 +43,16 @@ export const UNKNOWN_MEASURES = Object.fromEntries(
 /** The measures that are particular to each resource. */
 export const MEASURES_OF: Record<
   ResourceId,
-  Partial<Record<"utilisation" | "efficiency" | "idle", Measure>>
+  { utilisation: Utilisation; efficiency?: Measure; idle?: Measure }
 > = {
   cores: { utilisation: "utilisation", efficiency: "cpuEfficiency", idle: "idleCoreHours" },
   gpus: { utilisation: "gpuUtilisation", efficiency: "gpuUse", idle: "idleGpuHours" },
-  memory: { efficiency: "memoryEfficiency", idle: "idleMemoryHours" },
-  nodes: {},
+  memory: {
+    utilisation: "memoryUtilisation",
+    efficiency: "memoryEfficiency",
+    idle: "idleMemoryHours",
+  },
+  nodes: { utilisation: "nodeUtilisation" },
 };
 
 /** Unknown, and not infinite, where there is nothing to divide by. */

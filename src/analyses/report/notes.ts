@@ -45,6 +45,7 @@ export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
   const isEarlier =
     !scope.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
   return [
+    ...sliceWarnings(scope),
     ...coverageWarnings(
       scope,
       period,
@@ -64,6 +65,13 @@ export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
   ];
 }
 
+const sliceWarnings = ({ whole: { slice } }: ReportScope) =>
+  slice
+    ? [
+        `This report is of a slice of the log: the jobs where ${slice.join(" and ")}. Every total and utilisation leaves out the other jobs, even those that ran in the period.`,
+      ]
+    : [];
+
 /** A job that is killed for its memory has used all of it, and so looks efficient. */
 function memoryWarnings({ now: { outOfMemory, jobs, memoryEfficiency } }: ReportStats): string[] {
   return memoryEfficiency >= 0 && outOfMemory > NOTABLE_SHARE * jobs
@@ -75,7 +83,7 @@ function memoryWarnings({ now: { outOfMemory, jobs, memoryEfficiency } }: Report
 
 function capacityWarnings({ jobs, capacities }: ReportScope, { now }: ReportStats): string[] {
   return ALL_RESOURCES.flatMap(({ id, one, many }) => {
-    const { utilisation = "" } = MEASURES_OF[id];
+    const { utilisation } = MEASURES_OF[id];
     const otherCause = jobs.has("wait")
       ? `jobs shared ${many}`
       : "they waited, which the log does not record";
@@ -86,7 +94,7 @@ function capacityWarnings({ jobs, capacities }: ReportScope, { now }: ReportStat
 }
 
 function coverageWarnings(
-  { extent, jobs: { clock } }: ReportScope,
+  { extent, jobs: { clock, slice } }: ReportScope,
   period: ReportPeriod,
   consequence: string,
 ) {
@@ -94,17 +102,18 @@ function coverageWarnings(
   const [opens, last] = [extent.opens, extent.lastSubmission].map((time) =>
     toTheMinute(time, clock),
   );
+  const log = slice ? "slice" : "log";
   const silence = gap ? `, with none in ${datesOf(gap, clock)}` : "";
   const reach = `it runs from ${opens} to its last submission at ${last}${silence}`;
   const percent = Math.min(99, Math.round(100 * share)) || "under 1";
   const partly =
     period.to <= extent.opens || period.from > extent.closes
-      ? `The log does not cover ${period.name}: ${reach}.`
-      : `The log covers ${period.name} only partly (${percent}%): ${reach}. ${consequence}`;
+      ? `The ${log} does not cover ${period.name}: ${reach}.`
+      : `The ${log} covers ${period.name} only partly (${percent}%): ${reach}. ${consequence}`;
   if (isPartial(period)) return [partly];
   return gap
     ? [
-        `No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${period.name}.`,
+        `No job was submitted in ${datesOf(gap, clock)}, so the ${log} may lack part of ${period.name}.`,
       ]
     : [];
 }
@@ -176,10 +185,14 @@ export function notesOf(scope: ReportScope, { now }: ReportStats) {
     noHours > 0 &&
       `With no ${hoursName} (never started, or no run time or size): ${counted(noHours, "job")}.`,
     ...sumNotes(scope),
-    MEASURES_OF[resource.id].utilisation !== undefined &&
-      (capacity === undefined
-        ? `Utilisation needs the machine's capacity, which the log does not state. Give its number of ${resource.many}.`
-        : `Utilisation is the ${hoursName} used, divided by those that ${formatNumber(capacity)} ${resource.many} (${resource.id !== "cores" || parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`),
+    capacity === undefined
+      ? `Utilisation needs the machine's capacity, which the log does not state. Give its number of ${resource.many}.`
+      : `Utilisation is the ${hoursName} used, divided by those that ${formatNumber(capacity)} ${resource.many} (${resource.id !== "cores" || parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
+    now.memoryUtilisation >= 0 && "Memory utilisation counts the memory that jobs asked for.",
+    now.nodeUtilisation >= 0 &&
+      (jobs.has("hosts")
+        ? "In node utilisation a node that jobs share counts once, though each job has its node-hours."
+        : "The log does not name each job's nodes, so in node utilisation a shared node counts once for each job."),
     now.completedShare >= 0 &&
       `Completed is a share of the jobs that have ended${noStatus > 0 ? `, excluding ${counted(noStatus, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&

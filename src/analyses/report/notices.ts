@@ -1,11 +1,11 @@
 import { greatest, group } from "d3-array";
 import { type PatternFound, wasteOf } from "../../engines/resources/advice";
-import { ownerField } from "../../engines/resources/alike";
 import { PATTERNS, patternCodes, wastedHours } from "../../engines/resources/patterns";
 import type { Notice } from "../../figures/report";
 import { columnsOf } from "../../figures/table";
 import { membersOf } from "../../math/bins";
 import type { RowSet } from "../../query/row-set";
+import { ownerField } from "../../trace/alike";
 import { cellAt } from "../../trace/columns";
 import { capitalised, counted, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
@@ -14,9 +14,10 @@ import { datesOf } from "../../trace/period";
 import { fieldClasses, namedClasses } from "./classes";
 import { periodLabel } from "./notes";
 import { type ReportScope, requireText } from "./scope";
+import { narrowed, type Slice } from "./slice";
 import { comparedMeasures } from "./summary";
 import { hoursShown, measured, sumColumns, tableOf } from "./tables";
-import { byField, narrowed, type Slice, usageOf } from "./usage";
+import { byField, usageOf } from "./usage";
 
 // A notice is the report for one user or account. It leaves the administrator's hands, so it is made
 // from that class's own rows alone: no shares of a total, and no names of rules, files or selections.
@@ -59,7 +60,8 @@ export function* noticesOf(scope: ReportScope, selected: RowSet | undefined, fie
       warnings: [
         jobs.synthetic && "These figures are from a synthetic trace.",
         period.coverage.share < 1 && "The log covers only a part of this period.",
-        (selected || rules.length > 0) && "A filter is in force, so some jobs may be left out.",
+        (selected || rules.length > 0 || whole.slice) &&
+          "A filter is in force, so some jobs may be left out.",
         ...sums.map(
           ({ label, lacking }) =>
             now[code][lacking] > 0 &&

@@ -1,14 +1,14 @@
 import type { Input } from "../../contracts/analysis";
 import { cached } from "../../math/cache";
-import { HOUR } from "../../math/calendar";
 import { InputError } from "../../trace/errors";
 import { FIELDS } from "../../trace/fields";
 import { inSentence, listed } from "../../trace/format";
-import { elapsedTimes, type Jobs } from "../../trace/jobs";
+import type { Jobs } from "../../trace/jobs";
 import { resourceOf } from "../../trace/resources";
 import type { Sum } from "./amounts";
 import { isPrice, type ReportParameters, type TableRole } from "./declaration";
 import { type Join, joinTable, titleOf } from "./side-table";
+import type { Slice } from "./slice";
 import { keysFor, namesInSum, sumOfColumn } from "./sums";
 
 // A charge from a table of rates, such as a price for each partition.
@@ -101,7 +101,7 @@ function ratesFrom(
     label: amounts.length > 1 ? "Charge" : `Charge for ${amounts[0]}`,
     noun: "charge",
     unit: "number",
-    values: chargesOf(jobs, terms),
+    partsIn: (slice) => chargesIn(slice, terms),
     definition: `The charge is ${products.join(" + ")}, at the rates that ${title} gives for each ${inSentence(jobs.label(on))}`,
   };
   const unrated = Int32Array.from(terms[0].rates.keys()).filter((code) =>
@@ -132,22 +132,22 @@ export function ratesFor(
 }
 
 /** `rates` has one for each value of `on`, and a last one for the jobs with none. */
-const chargesOf = cached(
-  (jobs: Jobs, terms: { on: string; priced: string; rates: Float64Array }[]) => {
-    const charges = new Float64Array(jobs.count);
-    const elapsed = elapsedTimes(jobs);
+const chargesIn = cached(
+  (slice: Slice, terms: { on: string; priced: string; rates: Float64Array }[]) => {
+    const { jobs, rows } = slice;
+    const charges = new Float64Array(rows.length);
     const hasAnyRate = terms[0].rates.map((_, code) =>
       Number(terms.some(({ rates }) => !Number.isNaN(rates[code]))),
     );
     for (const { on, priced, rates } of terms) {
-      const { values, unitSize } = sumOfColumn(jobs, priced);
+      const amounts = sumOfColumn(jobs, priced).partsIn(slice);
       const { codes } = jobs.texts(on);
-      for (let job = 0; job < charges.length; job++) {
-        const code = codes[job] < 0 ? rates.length - 1 : codes[job];
-        const amount = unitSize ? (values[job] * elapsed[job]) / unitSize / HOUR : values[job];
+      for (let i = 0; i < rows.length; i++) {
+        const code = codes[rows[i]] < 0 ? rates.length - 1 : codes[rows[i]];
+        const amount = amounts[i];
         // A partition with a price for cores alone charges for no GPUs that a job is not known to hold.
         const isMoot = Number.isNaN(amount) && Number.isNaN(rates[code]) && hasAnyRate[code];
-        if (amount !== 0 && !isMoot) charges[job] += amount * rates[code];
+        if (amount !== 0 && !isMoot) charges[i] += amount * rates[code];
       }
     }
     return charges;

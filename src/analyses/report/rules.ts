@@ -8,12 +8,13 @@ import type { Resource } from "../../trace/resources";
 import { hoursAmount } from "./amounts";
 import { ratio } from "./measures";
 import type { ReportPeriod, ReportScope } from "./scope";
-import { amountBy, asOneClass, type Slice, sliceOf } from "./usage";
+import { type Slice, sliceOf } from "./slice";
+import { amountBy, asOneClass } from "./usage";
 
 /** The hours of a period that the rules remove, and their share of all in it. */
 export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod, resource: Resource) {
   const hoursIn = (slice: Slice) =>
-    amountBy(slice, asOneClass(slice), hoursAmount(slice.jobs, resource)).total[0];
+    amountBy(slice, asOneClass(slice), hoursAmount(resource)).total[0];
   const kept = hoursIn(period.slice);
   const all = whole === jobs ? kept : hoursIn(sliceOf(whole, period.slice.from, period.slice.to));
   const share = hasHours(whole, resource) ? ratio(all - kept, all) || 0 : NaN;
@@ -23,7 +24,8 @@ export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod, re
 export function describeRemoval(scope: ReportScope): string {
   const { rules, period, before, whole, jobs, resource } = scope;
   const hours = inSentence(resource.hoursLabel);
-  if (rules.length === 0) return `No rules are in force, so no ${hours} are removed.`;
+  if (rules.length === 0)
+    return `No rules are in force, so no ${hours} ${whole.slice ? "of the slice " : ""}are removed.`;
   const now = removedIn(scope, period, resource);
   const names = `Rules: ${rules.map(({ name }) => shortened(name, 120)).join("; ")}.`;
   if (Number.isNaN(now.share))

@@ -13,8 +13,8 @@ import type { Sum } from "./amounts";
 import type { ReportParameters } from "./declaration";
 import { type Rates, ratesFor } from "./rates";
 import { BREAKDOWN_FIELDS, type Join, joinTable } from "./side-table";
+import { type Slice, sliceOf } from "./slice";
 import { summedColumns, sumOfColumn } from "./sums";
-import { type Slice, sliceOf } from "./usage";
 
 /** A period, with how well the log covers it and the workload's jobs in it. */
 export interface ReportPeriod extends Period {
@@ -108,6 +108,8 @@ export function reportScope(
     capacities: {
       cores: parameters.capacity ?? jobs.machineSize ?? undefined,
       gpus: parameters.gpuCapacity,
+      memory: parameters.memoryCapacity,
+      nodes: parameters.nodeCapacity,
     },
     summed,
     sums: rates ? [rates.charge, ...sums] : sums,

@@ -1,9 +1,8 @@
 import { recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
-import { elapsedWithin, type Stretch, totalLength } from "../../math/stretches";
+import { totalLength } from "../../math/stretches";
 import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
-import { jobIntervals } from "../../trace/job-intervals";
 import { hasHours } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
 import type { Sum } from "./amounts";
@@ -11,16 +10,9 @@ import { sumByGroup } from "./frames";
 import { type Measures, ratio, UNKNOWN_MEASURES } from "./measures";
 import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
-import {
-  asOneClass,
-  byField,
-  type ClassCodes,
-  narrowed,
-  type Slice,
-  totalsOf,
-  type Usage,
-  usageOf,
-} from "./usage";
+import { narrowed, type Slice } from "./slice";
+import { asOneClass, byField, type ClassCodes, totalsOf, type Usage, usageOf } from "./usage";
+import { secondsHeld } from "./utilisation";
 
 /** Each class's usage. The last entry is for the jobs with no class. */
 export interface UsageByClass {
@@ -80,7 +72,7 @@ function measuresOf(
   function utilisationOf(resource: Resource) {
     const capacity = capacities[resource.id];
     return capacity && hasHours(jobs, resource)
-      ? ratio(secondsHeld(slice, resource.size, inUse), capacity * totalLength(inUse))
+      ? ratio(secondsHeld(slice, resource, inUse), capacity * totalLength(inUse))
       : NaN;
   }
   const { codes, count } = byField(slice, "user");
@@ -91,21 +83,10 @@ function measuresOf(
       : NaN,
     utilisation: utilisationOf(RESOURCES.cores),
     gpuUtilisation: utilisationOf(RESOURCES.gpus),
+    memoryUtilisation: utilisationOf(RESOURCES.memory),
+    nodeUtilisation: utilisationOf(RESOURCES.nodes),
   };
 }
-
-/** The sum of `field` × the time that a job ran within some stretches. */
-const secondsHeld = cached(({ jobs, rows }: Slice, field: string, stretches: Stretch[]) => {
-  const [elapsed, { start, end }, amounts] = [
-    elapsedWithin(stretches),
-    jobIntervals(jobs),
-    jobs.values(field),
-  ];
-  let held = 0;
-  for (let i = 0; i < rows.length; i++)
-    held += amounts[rows[i]] * (elapsed(end[rows[i]]) - elapsed(start[rows[i]])) || 0;
-  return held;
-});
 
 /** Usage by group. Sums are added up from the keys' sums, but quantiles must come from the jobs. */
 function regrouped(slice: Slice, join: Join, sums: Sum[]): Usage[] {

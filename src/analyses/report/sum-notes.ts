@@ -59,7 +59,9 @@ export function sumNotes(scope: ReportScope): string[] {
   return [
     ...sums.map(({ definition }) => `${definition}.`),
     ...(sums.length > 0
-      ? ["A job's part of a sum is shared among periods as its run time is, so none counts twice."]
+      ? [
+          "A job's part of a sum is what it added in the period, so none counts twice. A flat fee counts when the job starts.",
+        ]
       : []),
     ...(unused.length > 0
       ? [`Computed, but neither summed nor used to break usage down: ${listed.format(unused)}.`]

@@ -25,7 +25,7 @@ export function comparedMeasures(
 }
 
 export function headlinesFor({ resource, sums }: ReportScope): string[] {
-  const { utilisation = [], efficiency = [] } = MEASURES_OF[resource.id];
+  const { utilisation, efficiency = [] } = MEASURES_OF[resource.id];
   const hours = resource.id === "cores" ? ["coreHours", "gpuHours"] : resource.hours;
   const charges = sums.slice(0, 2).map(({ key }) => key);
   const service = ["medianWait", "completedShare", efficiency, "users"];

@@ -181,8 +181,45 @@ test("two fields have a column each, keep a job that lacks one, and select their
   expect(counts).toEqual([1, 1, 1, 1]);
 });
 
-test("a flat fee counts whole in the period in which the job started", async () => {
-  const feesIn = async (period) =>
-    (await report({ period, sum: "fee" }, { define: { fee: "5" } })).values.fee;
-  expect([await feesIn("0d..1d"), await feesIn("1d..2d")]).toEqual([20, 10]);
+// The job has two of its eight hours on the first day, and four when that day's log is exported.
+test.each([
+  ["5", 5, 0],
+  ["2 + coreHours * 0.5", 12, 30],
+  ["2 + hourly", 12, 30],
+  ["max(30, coreHours)", 30, 50],
+  ["ceil(runtime / 3h)", 1, 2],
+  ["min(coreHours, 50)", 20, 30],
+  ["processors * requestedTime / 1h", 100, 0],
+  ["(end - start) / 1h + wait / 1h", 3, 6],
+])("a charge of %s is %d and then %d, from one log or from two", async (charge, ...parts) => {
+  const asked = { wait: HOUR, processors: 10, requestedTime: 10 * HOUR, account: "a" };
+  const first = job(0, 0, { account: "b", status: "pending", wait: null, runtime: null });
+  const chargeIn = async (period, hours, status) => {
+    const jobs = [first, job(21, hours, { ...asked, status })];
+    const define = { hourly: "coreHours * 0.5", charge };
+    return (await report({ period, sum: "charge" }, { jobs, define })).values.charge;
+  };
+  expect(await chargeIn("0d..1d", 4, "running")).toBeCloseTo(parts[0], 9);
+  expect(await chargeIn("0d..1d", 8, "completed")).toBeCloseTo(parts[0], 9);
+  expect(await chargeIn("1d..2d", 8, "completed")).toBeCloseTo(parts[1], 9);
+});
+
+test("a rate on a formula with a fee charges the fee once", async () => {
+  const tables = { define: { units: "2 + coreHours" }, rates: "partition,price\ngpu,3\n" };
+  const chargeIn = async (period) => (await report({ period, per: "units" }, tables)).values.charge;
+  expect([await chargeIn("0d..1d"), await chargeIn("1d..2d")]).toEqual([12, 18]);
+});
+
+test("memory and nodes have a utilisation, in which a shared node counts once", async () => {
+  const jobs = [
+    job(0, 12, { nodes: 2, hosts: "n[1-2]", requestedMemory: 4096 }),
+    job(6, 12, { nodes: 1, hosts: "n2", requestedMemory: 2048 }),
+    job(7, 1, { nodes: 1, hosts: "n2", requestedMemory: 1024 }),
+    job(22, 26, { nodes: 1, requestedMemory: 1024 }),
+  ];
+  const given = { by: undefined, resource: "nodes", nodeCapacity: 4, memoryCapacity: 10 };
+  const { values, model } = await report(given, { jobs });
+  expect(values).toMatchObject({ nodeHours: 39, nodeUtilisation: 32 / 96 });
+  expect(values.memoryUtilisation).toBe(75 / 240);
+  expect(model.summary.headlines).toContain("nodeUtilisation");
 });

@@ -4,9 +4,11 @@ import { type Expression, namesIn, parseExpression } from "../../trace/expressio
 import { capitalised, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { ALL_RESOURCES } from "../../trace/resources";
-import { hoursAmount, type Sum } from "./amounts";
+import { accruedIn } from "./accrual";
+import { heldIn, hoursAmount, type Sum } from "./amounts";
 import { ADDITIVE_UNITS } from "./declaration";
 import { MEASURES } from "./measures";
+import type { Slice } from "./slice";
 
 // Which of a log's columns the report sums, and how.
 
@@ -33,26 +35,25 @@ export function sumOfColumn(jobs: Jobs, name: string): Sum {
     );
   if (column.kind !== "number" || !ADDITIVE_UNITS.includes(column.unit))
     throw new InputError(`${name} holds no amounts, so it cannot be summed. Name another column.`);
-  const { label, unit, values, formula } = column;
+  const { label, unit, formula } = column;
   const resource = ALL_RESOURCES.find(({ size, hours }) => name === size || name === hours);
   if (resource && !formula) {
     const { hours, hoursLabel, many } = resource;
     const definition = `${hoursLabel} are the ${many} that each job held, times its hours`;
     const about = { label: hoursLabel, lacking: `${hours}Lacking`, definition };
-    return { ...hoursAmount(jobs, resource), ...about, unit: "number" };
+    return { ...hoursAmount(resource), ...about, unit: "number" };
   }
   if (HELD_FIELDS.includes(name) && !formula)
     return {
       ...keysFor(`${name}Hours`),
       label: `${label} × hours`,
       unit: "number",
-      values,
-      unitSize: 1,
+      partsIn: (slice) => heldIn(slice, name, 1),
       definition: `${label} is held for as long as a job runs, so it is multiplied by the job's hours`,
     };
   const definition = `${capitalised(label)} is the sum of ${formula ?? `the jobs' ${inSentence(label)}`}`;
-  const isFlat = Boolean(formula) && !growsWithTime(jobs, name);
-  return { ...keysFor(name), label: capitalised(label), unit, values, isFlat, definition };
+  const partsIn = (slice: Slice) => accruedIn(slice, name);
+  return { ...keysFor(name), label: capitalised(label), unit, partsIn, definition };
 }
 
 const formulaOf = (jobs: Jobs, name: string) => jobs.find(name)?.formula;

@@ -14,8 +14,9 @@ import { MEASURES, MEASURES_OF, type Measure, ratio, relativeChange } from "./me
 import { periodLabel } from "./notes";
 import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
+import type { Slice } from "./slice";
 import { byGroup, type ReportStats, reportStats, type UsageByClass } from "./stats";
-import { byField, type ClassCodes, type Slice, type Usage } from "./usage";
+import { byField, type ClassCodes, type Usage } from "./usage";
 
 const GROUP_SOURCE = "side-table";
 const UNMATCHED = "(unmatched)";
@@ -218,7 +219,7 @@ function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
       ...columnsOf({ name: ["Part", "text"] }),
       ...measured("jobs", ...hoursShown(scope)),
       ...sumColumns(scope, parts),
-      ...measured(...(utilisation ? [utilisation] : []), "medianWait", "completedShare"),
+      ...measured(utilisation, "medianWait", "completedShare"),
     ],
     rows,
   });

@@ -17,7 +17,8 @@ import { barValues, type ReportContext } from "./context";
 import { MAX_PLAUSIBLE_UTILISATION } from "./measures";
 import { periodLabel } from "./notes";
 import { stepsThrough } from "./scope";
-import { hoursBetween, type Slice } from "./usage";
+import type { Slice } from "./slice";
+import { hoursBetween } from "./usage";
 
 const MAX_STEPS = 100;
 const MIN_DAYS_FOR_DAILY_STEPS = 14;

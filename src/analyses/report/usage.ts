@@ -1,31 +1,23 @@
-import { bisectLeft } from "d3-array";
 import { binsOf, recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { HOUR } from "../../math/calendar";
 import { type Codes, mapped, type Numbers } from "../../math/numbers";
 import { gather } from "../../math/order";
-import type { Stretch } from "../../math/stretches";
 import { aggregate, sumsBy, tallyOf } from "../../query/aggregates";
 import { quantilesBy } from "../../query/quantiles";
 import { amongRows, type RowSet } from "../../query/row-set";
 import { MEASURED_RESOURCES, OUT_OF_MEMORY } from "../../trace/efficiency";
 import { STATUSES } from "../../trace/fields";
 import { jobIntervals } from "../../trace/job-intervals";
-import { arrivalTimes, type Jobs } from "../../trace/jobs";
+import { arrivalTimes } from "../../trace/jobs";
 import type { Resource } from "../../trace/resources";
-import { type Amount, resourceAmounts, type Sum } from "./amounts";
+import { type Amount, hoursAmount, resourceAmounts, type Sum } from "./amounts";
 import { fieldClasses } from "./classes";
-import { type Measure, ratio } from "./measures";
+import { type Measure, ratio, type Utilisation } from "./measures";
+import { hoursIn, type Slice } from "./slice";
 
 /** By key, each class's total of something that adds up, over classes of jobs and over periods. */
 type Totals = Record<string, Float64Array>;
-
-/** Some jobs of a workload in a period. */
-export interface Slice extends Stretch {
-  jobs: Jobs;
-  /** The jobs that were submitted or ran in the period. */
-  rows: Uint32Array;
-}
 
 /** For each row of a slice, which of `count` classes it is in. */
 export interface ClassCodes {
@@ -35,23 +27,6 @@ export interface ClassCodes {
 
 const [COMPLETED, RUNNING, PENDING] = ["completed", "running", "pending"].map((status) =>
   STATUSES.indexOf(status),
-);
-
-export const sliceOf = cached((jobs: Jobs, from: number, to: number): Slice => {
-  const submit = jobs.values("submit");
-  const { start, end } = jobIntervals(jobs);
-  const [first, last] = [from, to].map((time) => bisectLeft(submit, time));
-  const rows = new Uint32Array(Math.max(first, last));
-  let count = 0;
-  for (let job = 0; job < first; job++)
-    if (start[job] < to && (start[job] >= from || end[job] > from)) rows[count++] = job;
-  for (let job = first; job < last; job++) rows[count++] = job;
-  return { jobs, from, to, rows: rows.slice(0, count) };
-});
-
-export const narrowed = cached(
-  (selected: RowSet | undefined, slice: Slice): Slice =>
-    selected ? { ...slice, rows: selected.first(Infinity, slice.rows) } : slice,
 );
 
 export const asOneClass = cached(
@@ -90,49 +65,14 @@ const countsOf = cached(({ jobs, rows, from, to }: Slice, { codes, count }: Clas
   return { present, jobs: submitted, jobsStarted, ended, completed, outOfMemory };
 });
 
-/** The hours that each row ran in the period. */
-const hoursIn = cached(({ jobs, rows, from, to }: Slice) => {
-  const { start, end } = jobIntervals(jobs);
-  const hours = new Float64Array(rows.length);
-  for (let i = 0; i < rows.length; i++) {
-    const seconds = Math.min(end[rows[i]], to) - Math.max(start[rows[i]], from);
-    if (seconds > 0) hours[i] = seconds / HOUR;
-  }
-  return hours;
-});
-
-/**
- * The share of each row's run that fell in the period, so that a job's shares add up to 1. One with
- * no run time, and any `asAWhole`, belongs to the period in which it started, or else was submitted.
- */
-const sharesIn = cached((slice: Slice, asAWhole: boolean) => {
-  const { jobs, rows, from, to } = slice;
-  const [{ start, end }, submit, hours] = [
-    jobIntervals(jobs),
-    jobs.values("submit"),
-    hoursIn(slice),
-  ];
-  return mapped(rows, (job, i) => {
-    if (!asAWhole && end[job] > start[job]) return hours[i] / ((end[job] - start[job]) / HOUR);
-    const moment = Number.isNaN(start[job]) ? submit[job] : start[job];
-    return Number(moment >= from && moment < to);
-  });
-});
-
-const weightsFor = (slice: Slice, { unitSize, isFlat = false }: Amount) =>
-  unitSize ? hoursIn(slice) : sharesIn(slice, isFlat);
-
 /** Each class's part of an amount in the period, and its jobs that ran then with and without a value. */
 export const amountBy = cached((slice: Slice, { codes, count }: ClassCodes, amount: Amount) => {
   const [total, known, lacking] = [0, 1, 2].map(() => new Float64Array(count));
-  const { values, unitSize = 1 } = amount;
-  const [{ rows }, weights, hours] = [slice, weightsFor(slice, amount), hoursIn(slice)];
-  for (let i = 0; i < rows.length; i++) {
-    if (weights[i] === 0) continue;
-    const value = values[rows[i]];
-    const at = codes[i];
-    if (Number.isFinite(value)) total[at] += (weights[i] * value) / unitSize;
-    if (hours[i] > 0) (Number.isFinite(value) ? known : lacking)[at]++;
+  const [parts, hours] = [amount.partsIn(slice), hoursIn(slice)];
+  for (let i = 0; i < parts.length; i++) {
+    const isKnown = Number.isFinite(parts[i]);
+    if (isKnown) total[codes[i]] += parts[i];
+    if (hours[i] > 0) (isKnown ? known : lacking)[codes[i]]++;
   }
   return { total, known, lacking };
 });
@@ -175,10 +115,7 @@ function describedBy({ codes, count }: ClassCodes, waits: Numbers) {
   );
 }
 
-export type Usage = Record<
-  Exclude<Measure, "users" | "utilisation" | "gpuUtilisation"> | "present",
-  number
-> &
+export type Usage = Record<Exclude<Measure, "users" | Utilisation> | "present", number> &
   Record<string, number>;
 
 /** Each class's usage, from its totals and its waits. What the log does not record is unknown. */
@@ -268,12 +205,6 @@ export const hoursBetween = aggregate(
   },
 );
 
-/** Each row's hours of a resource in the period. */
-export const resourceHoursIn = cached((slice: Slice, { size, unitSize }: Resource) => {
-  const [hours, sizes] = [hoursIn(slice), slice.jobs.values(size)];
-  return mapped(slice.rows, (job, i) => (hours[i] * sizes[job]) / unitSize);
-});
-
 /** 1 for each row that was submitted in the period. */
 const submittedIn = cached(({ jobs, rows, from, to }: Slice) => {
   const arrival = arrivalTimes(jobs);
@@ -293,7 +224,7 @@ export function sizesOf(
   const [present, jobs, hours] = [
     undefined,
     submittedIn(slice),
-    resourceHoursIn(slice, resource),
+    hoursAmount(resource).partsIn(slice),
   ].map((weights) => tallyOf(amongRows(selected, slice.rows), codes, count, weights));
   return Array.from(present, (_, at) => ({
     present: present[at],

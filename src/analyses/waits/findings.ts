@@ -1,6 +1,5 @@
 import { maxIndex, range } from "d3-array";
 import { writeRequest } from "../../engines/resources/advice";
-import { alikeInAll, alikeInBoth, ownerField } from "../../engines/resources/alike";
 import { allClassesOf } from "../../engines/resources/all-classes";
 import {
   contendedResources,
@@ -15,6 +14,7 @@ import { spreadOf } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { sumOf, tallyOf } from "../../query/aggregates";
 import { inClasses, type RowSet, unsliced, within } from "../../query/row-set";
+import { alikeInAll, alikeInBoth, ownerField } from "../../trace/alike";
 import { howToGet } from "../../trace/fields";
 import { counted, formatNumber, formatValue, inSentence, listed } from "../../trace/format";
 import { hostIndexOf } from "../../trace/hosts";

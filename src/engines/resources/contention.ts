@@ -1,11 +1,11 @@
 import { cached } from "../../math/cache";
 import { ranksOf } from "../../math/distribution";
 import { mapped, type Numbers, narrowed } from "../../math/numbers";
+import { alikeInAll, ownerField } from "../../trace/alike";
 import { jobIntervals } from "../../trace/job-intervals";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
 import { partitionKeys } from "../scheduling/pools";
-import { alikeInAll, ownerField } from "./alike";
 import { type Capacities, type Claims, peaksOf } from "./claims";
 import type { Contention } from "./wait-causes";
 

@@ -2,10 +2,10 @@ import { quantile, sum } from "d3-array";
 import { grouped } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { HOUR, MINUTE } from "../../math/calendar";
+import { alikeInAll, ownerField } from "../../trace/alike";
 import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES } from "../../trace/resources";
-import { alikeInAll, ownerField } from "./alike";
 import { type Asked, NO_USE, SERIAL_CORES } from "./patterns";
 
 /** With fewer similar jobs to go on, no amount is suggested. */

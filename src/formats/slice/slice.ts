@@ -153,6 +153,7 @@ export class Slice {
       count: rows.length,
       columns: Object.fromEntries(columns),
       cover: timeKept(this.#rules.expressions, jobs),
+      ...(hasRules && { slice: this.#rules.expressions }),
     };
   }
 

@@ -1,6 +1,7 @@
 import { ADDITIVE_UNITS, type TableRole } from "../../analyses/report/declaration";
 import type { ReportSummary } from "../../figures/report";
 import { partsOf } from "../../trace/grouping-names";
+import { RESOURCES } from "../../trace/resources";
 import { Choice } from "../components/controls";
 import { chooseFiles } from "../shell/FileInput";
 import { joinTable, sourceCalled } from "../state/side-tables";
@@ -97,6 +98,12 @@ export function ReportForm({ form }: { form?: ReportSummary["form"] }) {
       )}
       {trace.fields.some(({ key }) => key === "gpus") && (
         <Entry name="gpuCapacity" label="GPUs" placeholder="unknown" isAmount />
+      )}
+      {(form?.lacksCapacityOf === RESOURCES.memory.many || parameters.memoryCapacity) && (
+        <Entry name="memoryCapacity" label="Memory (GiB)" placeholder="unknown" isAmount />
+      )}
+      {(form?.lacksCapacityOf === RESOURCES.nodes.many || parameters.nodeCapacity) && (
+        <Entry name="nodeCapacity" label="Nodes" placeholder="unknown" isAmount />
       )}
       {tableChoice("table", "Side table")}
       {table && (

@@ -1,7 +1,7 @@
-import { cached } from "../../math/cache";
-import { ranksOf } from "../../math/distribution";
-import { type Codes, narrowedCodes } from "../../math/numbers";
-import type { Jobs } from "../../trace/jobs";
+import { cached } from "../math/cache";
+import { ranksOf } from "../math/distribution";
+import { type Codes, narrowedCodes } from "../math/numbers";
+import type { Jobs } from "./jobs";
 
 /** Jobs in numbered groups. */
 interface Alike {

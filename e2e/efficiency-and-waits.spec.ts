@@ -45,9 +45,9 @@ test("waits are explained for all jobs, a class and another grouping", async ({ 
   await expect(app.card("Findings")).toContainText("One user, ada, sent 12 jobs of 8 cores to cpu");
   await app.button("Select Partition gpu").click();
   expect(await app.selected()).toBe(3);
-  await expect(app.card("Findings")).toContainText("mostly waited while there was room");
+  await expect(app.card("Findings")).toContainText("mostly waited while use was below its peak");
   await page.getByRole("combobox", { name: "Group by" }).selectOption("user");
   expect((await app.rows("Waits by user")).map((row) => row.slice(0, 3))).toEqual([
-    ["bo", "There was room", "3"],
+    ["bo", "Below peak use", "3"],
   ]);
 });

@@ -1,6 +1,6 @@
 import { cached } from "../math/cache";
 import { HOUR } from "../math/calendar";
-import type { Numbers } from "../math/numbers";
+import { mapped } from "../math/numbers";
 import type { Jobs } from "./jobs";
 import { cpuEfficiency, memoryEfficiency } from "./metrics";
 import { RESOURCES } from "./resources";
@@ -13,31 +13,41 @@ export type MeasuredResource = (typeof MEASURED_RESOURCES)[number];
 export const USE_FIELDS = { cores: "cpuTime", gpus: "gpuUse", memory: "memory" } as const;
 
 /**
- * Each ended job's hours of a resource: those that it held, used and left idle. All are unknown
- * where its use is. The efficiency of some jobs is the sum of `used` over the sum of `held`.
+ * Gives a job's hours of a resource, and the share of them that it used. That is unknown unless it
+ * has ended and records its use. The efficiency of some jobs is their used over their held hours.
  */
-export function usedHours(id: MeasuredResource, valuesOf: (field: string) => Numbers) {
+export function meterOf(jobs: Jobs, id: MeasuredResource) {
   const { size, unitSize } = RESOURCES[id];
-  const [runtime, sizes, uses] = ["runtime", size, USE_FIELDS[id]].map(valuesOf);
-  const [held, used, idle] = [0, 1, 2].map(() => new Float64Array(runtime.length));
-  for (let job = 0; job < held.length; job++) {
-    const share =
-      id === "cores"
+  const [runtime, sizes, uses] = jobs.valuesOf("runtime", size, USE_FIELDS[id]);
+  const [isCores, isMemory] = [id === "cores", id === "memory"];
+  return {
+    hoursOf: (job: number) => (sizes[job] * runtime[job]) / unitSize / HOUR,
+    shareOf(job: number): number {
+      const share = isCores
         ? cpuEfficiency(uses[job], sizes[job], runtime[job])
-        : id === "memory"
+        : isMemory
           ? memoryEfficiency(uses[job], sizes[job])
           : uses[job];
-    const hours = (sizes[job] * runtime[job]) / unitSize / HOUR;
-    held[job] = hours > 0 && share >= 0 ? hours : NaN;
-    used[job] = held[job] * share;
-    idle[job] = Math.max(0, hours - used[job]);
-  }
-  return { held, used, idle };
+      return sizes[job] * runtime[job] > 0 && share >= 0 ? share : NaN;
+    },
+  };
 }
 
-export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) =>
-  usedHours(id, (field) => jobs.values(field)),
-);
+export const idleHours = (held: number, share: number) => Math.max(0, held - held * share);
+
+export const idleHoursOf = cached((jobs: Jobs, id: MeasuredResource) => {
+  const [{ hoursOf, shareOf }, idle] = [meterOf(jobs, id), new Float64Array(jobs.count)];
+  for (let job = 0; job < idle.length; job++) idle[job] = idleHours(hoursOf(job), shareOf(job));
+  return idle;
+});
+
+/** Each job's hours of a resource: those that it held, used and left idle. All are unknown where its use is. */
+export const usedHoursOf = cached((jobs: Jobs, id: MeasuredResource) => {
+  const { hoursOf, shareOf } = meterOf(jobs, id);
+  const idle = idleHoursOf(jobs, id);
+  const held = mapped(idle, (hours, job) => (hours >= 0 ? hoursOf(job) : NaN));
+  return { held, used: mapped(held, (hours, job) => hours * shareOf(job)), idle };
+});
 
 /** A log may have a column of numbers under that name. */
 export const hasStates = (jobs: Jobs) => jobs.find("state")?.kind === "text" && jobs.has("state");

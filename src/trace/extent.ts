@@ -89,12 +89,12 @@ export function coverageOf(jobs: Jobs, period: Stretch, kept = jobs.cover): Cove
   };
 }
 
-function longestPause(submit: Numbers, { from, to }: Stretch): Stretch {
-  let longest = { from, to: from };
-  for (let job = countAtMost(submit, from), last = from; last < to; job++) {
-    const next = Math.min(submit[job] ?? to, to);
-    if (next - last > longest.to - longest.from) longest = { from: last, to: next };
+const longestPause = cached((submit: Numbers, { from, to }: Stretch): Stretch => {
+  let [longest, seconds, last] = [{ from, to: from }, 0, from];
+  for (let job = countAtMost(submit, from); last < to; job++) {
+    const next = job < submit.length && submit[job] < to ? submit[job] : to;
+    if (next - last > seconds) [longest, seconds] = [{ from: last, to: next }, next - last];
     last = next;
   }
   return longest;
-}
+});

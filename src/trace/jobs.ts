@@ -127,9 +127,12 @@ export const hoursOf = (jobs: Jobs, { hours }: Resource): Numbers =>
   jobs.names().includes(hours) ? derivedColumn(jobs, hours).values : jobs.values(hours);
 
 /** Whether any job's hours of a resource are known. */
-export const hasHours = (jobs: Jobs, { hours, size }: Resource) =>
-  jobs.has(size) &&
-  (jobs.names().includes(hours) ? isKnown(derivedColumn(jobs, hours)) : jobs.has(hours));
+export const hasHours = (jobs: Jobs, { size }: Resource) =>
+  jobs.has(size) && areBothKnown(jobs.values(size), elapsedTimes(jobs));
+
+const areBothKnown = cached((a: Numbers, b: Numbers) =>
+  a.some((value, job) => !Number.isNaN(value * b[job])),
+);
 
 /** Run times, with the time so far of the jobs that are still running. */
 export const elapsedTimes = cached((jobs: Jobs): Numbers => {

@@ -1,5 +1,5 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
-import { deferredIfSelected, type Stat, statsOf } from "../../figures/presentation";
+import { type Stat, statsOf } from "../../figures/presentation";
 import { type RowSet, unsliced } from "../../query/row-set";
 import type { Jobs } from "../../trace/jobs";
 import { type EfficiencyParameters, VALUES } from "./declaration";
@@ -23,7 +23,7 @@ export function run(
       findingsOf(scope, parameters),
       // Scripts are promised the worst in cores first, whatever the resource.
       wasteTable({ ...scope, shown: scope.measured[0] }),
-      patternsTable(scope),
+      patternsTable(scope, whole),
       adviceTable(scope, whole),
       worstJobsTable(scope),
     ],
@@ -55,10 +55,8 @@ export function present([view]: RunView<EfficiencyParameters, null>[]) {
     },
     tables: {
       findings: findingsOf(scope, parameters, selection.rows()),
-      waste: deferredIfSelected(selection, () =>
-        wasteTable(scope, without(scope.classes.by), MAX_CLASSES),
-      ),
-      patterns: patternsTable(scope, selection.rows(SOURCES.pattern)),
+      waste: () => wasteTable(scope, without(scope.classes.by), MAX_CLASSES),
+      patterns: () => patternsTable(scope, whole, without(SOURCES.pattern)),
       advice: () => adviceTable(scope, whole, without(SOURCES.advice), MAX_ADVICE_OF_EACH),
       worstJobs: () => worstJobsTable(scope, without(SOURCES.job)),
     },

@@ -26,6 +26,6 @@ export const efficiency = declareAnalysis({
   keeps: "live",
   reads: ({ by }) => [
     ...["runtime", "requestedTime", "processors", "cpuTime", "gpus", "gpuUse"],
-    ...["requestedMemory", "memory", "status", "state", by],
+    ...["requestedMemory", "memory", "status", "state", "nodes", "hosts", by],
   ],
 });

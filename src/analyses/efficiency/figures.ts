@@ -9,7 +9,7 @@ import { cached } from "../../math/cache";
 import { tallyOf } from "../../query/aggregates";
 import type { Selection } from "../../query/selection";
 import { largestFirst } from "../../trace/classes";
-import { type MeasuredResource, usedHoursOf } from "../../trace/efficiency";
+import { idleHoursOf, type MeasuredResource } from "../../trace/efficiency";
 import { capitalised, inSentence, shortened } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { basisOf } from "./findings";
@@ -82,7 +82,7 @@ export function rankingFigure(scope: Scope, selection: Selection): Figure {
 
 export function overTimeFigure({ jobs, shown }: Scope, selection: Selection): Figure {
   const [periods, rows] = [binned(jobs, "submit", { bins: PERIODS }), selection.rows("submit")];
-  const { idle } = usedHoursOf(jobs, shown);
+  const idle = idleHoursOf(jobs, shown);
   const { layers, heights } = stackedBars(splitOf(jobs, shown), periods, rows, idle);
   const measure = capitalised(WASTE_UNITS[shown]);
   return {

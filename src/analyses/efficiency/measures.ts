@@ -1,16 +1,19 @@
 import { greatest, range } from "d3-array";
 import { type AllClasses, allClassesOf } from "../../engines/resources/all-classes";
 import { PATTERNS, patternCodes } from "../../engines/resources/patterns";
-import { crossed, spreadOf } from "../../math/bins";
-import { sumOf, tallyOf } from "../../query/aggregates";
+import { crossed } from "../../math/bins";
+import type { Codes } from "../../math/numbers";
+import { aggregate, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { classesOf } from "../../trace/classes";
 import {
   hasStates,
+  idleHours,
+  idleHoursOf,
   MEASURED_RESOURCES,
   type MeasuredResource,
+  meterOf,
   USE_FIELDS,
-  usedHoursOf,
 } from "../../trace/efficiency";
 import { InputError } from "../../trace/errors";
 import { howToGet } from "../../trace/fields";
@@ -54,7 +57,7 @@ export function unmeasuredNote(jobs: Jobs, of: MeasuredResource): string {
 export function scopeOf(jobs: Jobs, { by, resource }: EfficiencyParameters): Scope {
   jobs.require("runtime", "the view of efficiency");
   const recorded = MEASURED_RESOURCES.filter((of) => !lackedField(jobs, of));
-  const measured = recorded.filter((of) => spreadOf(usedHoursOf(jobs, of).held).known > 0);
+  const measured = recorded.filter((of) => usageOf(jobs, of).jobs > 0);
   if (recorded.length === 0) {
     const field = lackedField(jobs, "cores") ?? "cpuTime";
 
@@ -70,11 +73,49 @@ export function scopeOf(jobs: Jobs, { by, resource }: EfficiencyParameters): Sco
   return { jobs, classes: allClassesOf(jobs, classesOf(jobs, by).by), measured, shown };
 }
 
+const TOTALS = 4;
+
+/** For each class, or for all: the jobs that record their use, and their held, used and idle hours. */
+const usageTotals = aggregate(
+  (jobs: Jobs, of: MeasuredResource, codes?: Codes, classes: number = 1) => {
+    const { hoursOf, shareOf } = meterOf(jobs, of);
+    return {
+      length: jobs.count,
+      size: TOTALS * classes,
+      add(rows, totals) {
+        for (let i = 0; i < rows.length; i++) {
+          const share = shareOf(rows[i]);
+          if (Number.isNaN(share)) continue;
+          const held = hoursOf(rows[i]);
+          const at = codes ? TOTALS * codes[rows[i]] : 0;
+          totals[at]++;
+          totals[at + 1] += held;
+          totals[at + 2] += held * share;
+          totals[at + 3] += idleHours(held, share);
+        }
+      },
+    };
+  },
+);
+
+function usageAt(totals: Float64Array, code: number) {
+  const [jobs, held, used, idle] = totals.subarray(TOTALS * code, TOTALS * (code + 1));
+  return jobs > 0
+    ? { jobs, held, idle, share: used / held }
+    : { jobs, held: NaN, idle: NaN, share: NaN };
+}
+
 /** Over the jobs that record their use of a resource. */
-export function usageOf(jobs: Jobs, of: MeasuredResource, rows?: RowSet) {
-  const hours = usedHoursOf(jobs, of);
-  const [held, used, idle] = [hours.held, hours.used, hours.idle].map((each) => sumOf(rows, each));
-  return { jobs: held.count, held: held.sum, idle: idle.sum, share: used.sum / held.sum };
+export const usageOf = (jobs: Jobs, of: MeasuredResource, rows?: RowSet) =>
+  usageAt(usageTotals(rows, jobs, of), 0);
+
+export function usageByClass(
+  { jobs, classes: { codes, texts } }: Scope,
+  of: MeasuredResource,
+  rows?: RowSet,
+) {
+  const totals = usageTotals(rows, jobs, of, codes, texts.length);
+  return texts.map((_, code) => usageAt(totals, code));
 }
 
 /** NaN if the log has no states. */
@@ -101,7 +142,7 @@ export function patternsByClass(
 ) {
   const { length } = PATTERNS;
   const cellOf = crossed(codes, texts.length, patternCodes(jobs, of), length);
-  const weights = total === "idle" ? usedHoursOf(jobs, of).idle : undefined;
+  const weights = total === "idle" ? idleHoursOf(jobs, of) : undefined;
   const cells = tallyOf(rows, cellOf, texts.length * length, weights);
   return (code: number) => cells.subarray(code * length, (code + 1) * length);
 }
@@ -116,4 +157,4 @@ export function mainPattern(byPattern: Float64Array, idle: number) {
 }
 
 export const idleByClass = ({ jobs, classes }: Scope, of: MeasuredResource, rows?: RowSet) =>
-  tallyOf(rows, classes.codes, classes.texts.length, usedHoursOf(jobs, of).idle);
+  tallyOf(rows, classes.codes, classes.texts.length, idleHoursOf(jobs, of));

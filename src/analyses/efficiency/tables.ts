@@ -1,6 +1,18 @@
 import { range } from "d3-array";
-import { ASKED, adviceText, describeSimilar, writeRequest } from "../../engines/resources/advice";
-import { PATTERNS, patternCodes, WASTE_UNITS, wastedHours } from "../../engines/resources/patterns";
+import {
+  ASKED,
+  adviceText,
+  describeSimilar,
+  WASTED,
+  writeRequest,
+} from "../../engines/resources/advice";
+import {
+  PATTERNS,
+  patternCodes,
+  selectPattern,
+  WASTE_UNITS,
+  wastedHours,
+} from "../../engines/resources/patterns";
 import {
   MIN_SIMILAR,
   REQUEST_FIELDS,
@@ -10,20 +22,26 @@ import {
 } from "../../engines/resources/requests";
 import { columnsOf, type Table, type TableColumn } from "../../figures/table";
 import { cached } from "../../math/cache";
-import { mapped, type Numbers } from "../../math/numbers";
-import { sortOrder } from "../../math/order";
+import type { Numbers } from "../../math/numbers";
 import { sumsBy, tallyOf } from "../../query/aggregates";
-import type { RowSet } from "../../query/row-set";
+import { eachBlock, type RowSet } from "../../query/row-set";
 import { ownerField } from "../../trace/alike";
 import { cellAt } from "../../trace/columns";
-import { hasStates, MEASURED_RESOURCES, usedHoursOf } from "../../trace/efficiency";
+import { hasStates, idleHoursOf, MEASURED_RESOURCES, meterOf } from "../../trace/efficiency";
 import { allOf, equals } from "../../trace/expression/compose";
 import { capitalised, counted, formatNumber, inSentence } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES } from "../../trace/resources";
 import { VALUES } from "./declaration";
 import { basisOf } from "./findings";
-import { DEATH, MEASURES, mainPattern, patternsByClass, type Scope } from "./measures";
+import {
+  DEATH,
+  MEASURES,
+  mainPattern,
+  patternsByClass,
+  type Scope,
+  usageByClass,
+} from "./measures";
 
 const WORST_JOBS = 50;
 const TIP = "Click one to select its jobs";
@@ -37,20 +55,15 @@ const shownFirst = <Of>(all: readonly Of[], shown: Of) => [...new Set([shown, ..
 /** Worst in the shown resource first. */
 export function wasteTable(scope: Scope, rows?: RowSet, most = Infinity): Table {
   const { jobs, classes, measured, shown } = scope;
-  const { codes, texts } = classes;
-  const byClass = (hours: Numbers) => sumsBy(rows, codes, texts.length, hours);
-  const idle = new Map(measured.map((of) => [of, byClass(usedHoursOf(jobs, of).idle)]));
-  const [held, used] = (["held", "used"] as const).map((part) =>
-    byClass(usedHoursOf(jobs, shown)[part]),
-  );
-  const [patterns, deaths] = [
-    patternsByClass(scope, shown, "idle", rows),
-    patternsByClass(scope, "memory", "jobs", rows),
-  ];
-  const ranks = shownFirst(measured, shown).flatMap((of) => [idle.get(of) ?? []]);
-  const amount = ({ count, sum }: { count: number; sum: number }) => (count > 0 ? sum : -1);
+  const { texts } = classes;
+  const usage = new Map(measured.map((of) => [of, usageByClass(scope, of, rows)]));
+  const patterns = patternsByClass(scope, shown, "idle", rows);
+  const byPattern = hasStates(jobs) ? patternsByClass(scope, "memory", "jobs", rows) : undefined;
+  const deaths = (code: number) => byPattern?.(code)[DEATH] ?? 0;
+  const ranks = shownFirst(measured, shown).flatMap((of) => [usage.get(of) ?? []]);
+  const amount = ({ idle }: { idle: number }) => (Number.isNaN(idle) ? -1 : idle);
   const all = range(texts.length)
-    .filter((code) => ranks.some((sums) => sums[code].count > 0) || deaths(code)[DEATH] > 0)
+    .filter((code) => ranks.some((sums) => sums[code].jobs > 0) || deaths(code) > 0)
     .sort((a, b) => ranks.reduce((order, sums) => order || amount(sums[b]) - amount(sums[a]), 0));
   const order = all.slice(0, most);
   const columnsWith = (resources: typeof measured): TableColumn[] => [
@@ -72,25 +85,25 @@ export function wasteTable(scope: Scope, rows?: RowSet, most = Infinity): Table 
     rows: order.map((code) => ({
       class: texts[code],
       ...Object.fromEntries(
-        MEASURED_RESOURCES.map((of) => [MEASURES[of].idle, idle.get(of)?.[code].sum ?? NaN]),
+        MEASURED_RESOURCES.map((of) => [MEASURES[of].idle, usage.get(of)?.[code].idle ?? NaN]),
       ),
-      [MEASURES[shown].share]: used[code].sum / held[code].sum,
-      jobs: held[code].count,
-      pattern: mainPattern(patterns(code), ranks[0][code].sum)?.name ?? null,
-      ...(hasStates(jobs) && { outOfMemory: deaths(code)[DEATH] }),
+      [MEASURES[shown].share]: ranks[0][code].share,
+      jobs: ranks[0][code].jobs,
+      pattern: mainPattern(patterns(code), ranks[0][code].idle)?.name ?? null,
+      ...(hasStates(jobs) && { outOfMemory: deaths(code) }),
     })),
     sortable: true,
     picks: { source: classes.by, expressions: order.map(classes.pick) },
   };
 }
 
-export function patternsTable({ jobs, shown }: Scope, rows?: RowSet): Table {
-  const found = shownFirst(ASKED, shown).flatMap((of) => {
-    const codes = patternCodes(jobs, of);
+export function patternsTable({ jobs, shown }: Scope, whole: Jobs, rows?: RowSet): Table {
+  const found = shownFirst(WASTED, shown).flatMap((of) => {
+    const codes = patternCodes(jobs, of, whole);
     const counts = tallyOf(rows, codes, PATTERNS.length);
     const present = range(PATTERNS.length).filter((code) => counts[code] > 0);
     const hours =
-      present.length > 0 ? sumsBy(rows, codes, PATTERNS.length, wastedHours(jobs, of)) : [];
+      present.length > 0 ? sumsBy(rows, codes, PATTERNS.length, wastedHours(jobs, of, whole)) : [];
     return present
       .map((code) => ({ ...PATTERNS[code], jobs: counts[code], hours: hours[code].sum }))
       .sort((a, b) => (b.hours || 0) - (a.hours || 0));
@@ -112,18 +125,27 @@ export function patternsTable({ jobs, shown }: Scope, rows?: RowSet): Table {
         ? { pattern: name, jobs, hours: NaN, unit: null }
         : { pattern: name, jobs, hours, unit: WASTE_UNITS[of] },
     ),
-    picks: { source: SOURCES.pattern, expressions: found.map(({ select }) => select) },
+    picks: {
+      source: SOURCES.pattern,
+      expressions: found.map((each) => selectPattern(each, whole)),
+    },
   };
 }
 
-const largestFirstOf = cached((hours: Numbers) => sortOrder(mapped(hours, (each) => -each)));
+/** The rows with the most hours above zero, from the most. Ties keep their order. */
+const worstOf = cached((rows: RowSet | undefined, hours: Numbers) => {
+  const worst: number[] = [];
+  eachBlock(rows, hours.length, (block) => {
+    const least = hours[worst[WORST_JOBS - 1]] ?? 0;
+    for (let i = 0; i < block.length; i++) if (hours[block[i]] > least) worst.push(block[i]);
+    worst.sort((a, b) => hours[b] - hours[a]).splice(WORST_JOBS);
+  });
+  return worst;
+});
 
 export function worstJobsTable({ jobs, classes, shown }: Scope, rows?: RowSet): Table {
-  const { idle, used, held } = usedHoursOf(jobs, shown);
-  const order = largestFirstOf(idle);
-  const worst = [...(rows?.first(WORST_JOBS, order) ?? order.subarray(0, WORST_JOBS))].filter(
-    (job) => idle[job] > 0,
-  );
+  const [idle, { shareOf }] = [idleHoursOf(jobs, shown), meterOf(jobs, shown)];
+  const worst = worstOf(rows, idle);
   const [ids, names, patterns] = [jobs.find("id"), jobs.find("name"), patternCodes(jobs, shown)];
   const [{ size }, measure] = [RESOURCES[shown], MEASURES[shown]];
   const [runtime, sizes] = jobs.valuesOf("runtime", size);
@@ -152,7 +174,7 @@ export function worstJobsTable({ jobs, classes, shown }: Scope, rows?: RowSet): 
       id: idOf(job),
       class: classes.texts[classes.codes[job]],
       [measure.idle]: idle[job],
-      [measure.share]: used[job] / held[job],
+      [measure.share]: shareOf(job),
       [size]: sizes[job],
       runtime: runtime[job],
       pattern: PATTERNS[patterns[job]]?.name ?? null,
@@ -175,7 +197,7 @@ const selectSimilar = (jobs: Jobs, { of, rows, died }: Suggestion) =>
         const value = cellAt(jobs.find(field), rows[0]);
         return value === null ? `!known(${field})` : equals(field, value);
       }),
-    ...(died > 0 ? [PATTERNS[DEATH].select] : []),
+    ...(died > 0 ? [selectPattern(PATTERNS[DEATH], jobs)] : []),
   ]);
 
 /** A selection chooses which advice is listed. It would bias the amounts, so they rest on all jobs. */

@@ -1,15 +1,6 @@
 import { cached } from "../../math/cache";
-import { HOUR } from "../../math/calendar";
 import type { Numbers } from "../../math/numbers";
-import { gather } from "../../math/order";
 import type { Unit } from "../../trace/columns";
-import {
-  MEASURED_RESOURCES,
-  type MeasuredResource,
-  USE_FIELDS,
-  usedHours,
-} from "../../trace/efficiency";
-import { jobIntervals } from "../../trace/job-intervals";
 import { hasHours, type Jobs } from "../../trace/jobs";
 import { ALL_RESOURCES, type Resource } from "../../trace/resources";
 import { hoursIn, type Slice } from "./slice";
@@ -49,27 +40,6 @@ export const hoursAmount = cached(
   }),
 );
 
-/** Each row's held, used and idle hours, shared among periods as its run time is. */
-const usedIn = cached((slice: Slice, id: MeasuredResource) => {
-  const { jobs, rows } = slice;
-  const [{ start, end }, hours] = [jobIntervals(jobs), hoursIn(slice)];
-  const parts = usedHours(id, (field) => gather(jobs.values(field), rows));
-  const { held, used, idle } = parts;
-  for (let i = 0; i < rows.length; i++) {
-    const share = hours[i] / ((end[rows[i]] - start[rows[i]]) / HOUR);
-    held[i] *= share;
-    used[i] *= share;
-    idle[i] *= share;
-  }
-  return parts;
-});
-
-/** The hours of each resource that the log records: in all, and held, used and idle where it has the use. */
-export const resourceAmounts = cached((jobs: Jobs): Amount[] => [
-  ...ALL_RESOURCES.filter((each) => hasHours(jobs, each)).map((each) => hoursAmount(each)),
-  ...MEASURED_RESOURCES.filter((id) => jobs.has(USE_FIELDS[id])).flatMap((id) =>
-    (["held", "used", "idle"] as const).map(
-      (kind): Amount => ({ key: `${id} ${kind}`, partsIn: (slice) => usedIn(slice, id)[kind] }),
-    ),
-  ),
-]);
+/** The hours of each resource that the log records. */
+export const resourceAmounts = (jobs: Jobs) =>
+  ALL_RESOURCES.filter((each) => hasHours(jobs, each)).map((each) => hoursAmount(each));

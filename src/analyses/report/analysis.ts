@@ -1,7 +1,8 @@
-import type { Result, RunContext, RunView } from "../../contracts/analysis";
+import type { Result, RunContext, RunView, TraceContext } from "../../contracts/analysis";
 import type { Figure } from "../../figures/figure";
 import { deferredIfSelected, presentationOf, type Viewport } from "../../figures/presentation";
 import { type ReportSummary, summaryTable } from "../../figures/report";
+import { cached } from "../../math/cache";
 import type { RowSet } from "../../query/row-set";
 import { Selection } from "../../query/selection";
 import { capitalised, counted, formatNumber, formatValue, inSentence } from "../../trace/format";
@@ -57,13 +58,11 @@ export interface Report {
 
 const MAX_SUGGESTED = 12;
 
-export function run(
-  jobs: Jobs,
-  parameters: ReportParameters,
-  { whole = jobs, rules = [], inputs = [] }: RunContext<Report>,
-): Result<Report> {
-  jobs.requireAny();
-  const scope = reportScope(jobs, parameters, { whole, rules, inputs });
+const scopeOf = cached(reportScope);
+
+const madeReport = cached((...given: Parameters<typeof reportScope>): Report => {
+  const scope = scopeOf(...given);
+  const { jobs, parameters } = scope;
   const { period, before, by, join, resource, capacities, summed, rates } = scope;
   const stats = reportStats(scope);
   const summary: ReportSummary = {
@@ -85,7 +84,26 @@ export function run(
       join: join && { columns: join.columns, key: join.key, on: join.on, regroup: join.regroup },
     },
   };
-  const notes = notesOf(scope, stats);
+  return { scope, stats, summary, notes: notesOf(scope, stats) };
+});
+
+function reportOf(
+  jobs: Jobs,
+  parameters: ReportParameters,
+  { whole = jobs, rules = [], inputs = [] }: Partial<TraceContext>,
+): Report {
+  jobs.requireAny();
+  return madeReport(jobs, parameters, { whole, rules, inputs });
+}
+
+export function run(
+  jobs: Jobs,
+  parameters: ReportParameters,
+  context: RunContext<Report>,
+): Result<Report> {
+  const model = reportOf(jobs, parameters, context);
+  const { scope, stats, summary, notes } = model;
+  const { period } = scope;
   const { jobs: previousJobs = NaN, coreHours: previousCoreHours = NaN } = stats.before ?? {};
   return {
     values: {
@@ -106,7 +124,7 @@ export function run(
     ],
     columns: {},
     notes: [`${summary.period}: ${summary.dates}.`, ...summary.warnings, summary.removal, ...notes],
-    model: { scope, stats, summary, notes },
+    model,
   };
 }
 
@@ -129,7 +147,10 @@ type ReportRun = RunView<ReportParameters, Report>;
 
 export function present([view]: ReportRun[], { only }: Viewport) {
   const { selection } = view;
-  const model = only?.figure === GROUPS_FIGURE ? withLegacyJoin(view) : view.result.model;
+  const model =
+    only?.figure === GROUPS_FIGURE
+      ? withLegacyJoin(view)
+      : reportOf(view.jobs, view.parameters, view);
   const { scope, summary, notes } = model;
   function report(): ReportSummary {
     const rows = selection.rows();
@@ -157,11 +178,12 @@ export function present([view]: ReportRun[], { only }: Viewport) {
  * A pinned figure from project format 1 may rely on a join that is no longer made automatically.
  */
 function withLegacyJoin(view: ReportRun): Report {
-  const { jobs, parameters, inputs, result } = view;
+  const { jobs, parameters, inputs } = view;
+  const model = reportOf(jobs, parameters, view);
   const table = inputs.find(({ name }) => name === "table");
-  if (result.model.scope.join || !table) return result.model;
+  if (model.scope.join || !table) return model;
   const on = likeliestField(jobs, table.jobs, parameters);
-  return run(jobs, { ...parameters, on }, view).model;
+  return reportOf(jobs, { ...parameters, on }, view);
 }
 
 function describeNarrowing({ scope, stats }: Report, rows: RowSet, selected: ReportStats): string {

@@ -22,7 +22,10 @@ export const fieldClasses = cached((jobs: Jobs, by: string): FieldClasses => {
   const { codes, texts } = jobs.texts(fields[fields.length - 1]);
   if (fields.length === 1) return { codes, parts: [...texts.keys(), -1].map((code) => [code]) };
   const earlier = fieldClasses(jobs, fields.slice(0, -1).join("+"));
-  const alike = alikeInBoth(earlier.codes, codes, texts.length);
+  const alike = alikeInBoth(
+    { codes: earlier.codes, count: earlier.parts.length },
+    { codes, count: texts.length },
+  );
   const parts: number[][] = [];
   const classOf = Array.from(alike.firsts, (job) => {
     const own = [...(earlier.parts.at(earlier.codes[job]) ?? []), codes[job]];

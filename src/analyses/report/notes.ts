@@ -1,10 +1,10 @@
 import { WEEK } from "../../math/calendar";
 import { hullOf, lengthOf, totalLength } from "../../math/stretches";
 import { edgeTolerance, endOf } from "../../trace/extent";
-import { RUNTIME_SO_FAR, STATUSES } from "../../trace/fields";
+import { STATUSES } from "../../trace/fields";
 import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
-import { hoursOf } from "../../trace/jobs";
+import { elapsedTimes } from "../../trace/jobs";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
 import { ALL_RESOURCES } from "../../trace/resources";
 import { MAX_PLAUSIBLE_UTILISATION, MEASURES_OF } from "./measures";
@@ -15,6 +15,7 @@ import type { ReportStats } from "./stats";
 import { firstFew, sumNotes, sumWarnings } from "./sum-notes";
 
 const NOTABLE_SHARE = 0.05;
+const PREEMPTED = STATUSES.indexOf("preempted");
 
 const isPartial = ({ coverage }: ReportPeriod) => coverage.share < 1;
 
@@ -148,17 +149,22 @@ export function notesOf(scope: ReportScope, { now }: ReportStats) {
   const { period, before, jobs, resource, capacities, parameters, rules } = scope;
   const hoursName = inSentence(resource.hoursLabel);
   const { start, end } = jobIntervals(jobs);
-  const [wait, soFar] = jobs.valuesOf("wait", RUNTIME_SO_FAR);
-  const hours = hoursOf(jobs, resource);
+  const [wait, runtime, sizes] = jobs.valuesOf("wait", "runtime", resource.size);
+  const elapsed = elapsedTimes(jobs);
   const status = jobs.texts("status").codes;
-  const countJobs = (test: (job: number) => boolean) => period.slice.rows.filter(test).length;
+  function countJobs(test: (job: number) => boolean): number {
+    const { rows } = period.slice;
+    let count = 0;
+    for (let i = 0; i < rows.length; i++) if (test(rows[i])) count++;
+    return count;
+  }
   const crossing = countJobs(
     (job) => start[job] < period.slice.from || (start[job] < period.to && end[job] > period.to),
   );
   const noWait = countJobs((job) => Number.isNaN(wait[job]) && end[job] >= 0);
-  const running = countJobs((job) => soFar[job] >= 0);
+  const running = countJobs((job) => Number.isNaN(runtime[job]) && elapsed[job] >= 0);
   const noStatus = countJobs((job) => status[job] < 0);
-  const noHours = countJobs((job) => Number.isNaN(hours[job]));
+  const noHours = countJobs((job) => Number.isNaN(sizes[job] * elapsed[job]));
   const capacity = capacities[resource.id];
   const { inUse } = period.coverage;
   const over =
@@ -176,7 +182,7 @@ export function notesOf(scope: ReportScope, { now }: ReportStats) {
   }).flatMap(([name, value]) => (Number.isNaN(value) ? name : []));
   return [
     "A job and its outcome count in the period in which it was submitted, and its wait in the period in which it started.",
-    period.slice.rows.some((job) => status[job] === STATUSES.indexOf("preempted")) &&
+    countJobs((job) => status[job] === PREEMPTED) > 0 &&
       "Each attempt of a requeued job is a job, and all but the last show as preempted.",
     `Hours count in the period in which they were used, so periods add up. Split at this period's start or end: ${counted(crossing, "job")}.`,
     noWait > 0 &&

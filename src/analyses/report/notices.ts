@@ -68,7 +68,7 @@ export function* noticesOf(scope: ReportScope, selected: RowSet | undefined, fie
             `${label} is unknown for ${counted(now[code][lacking], "job")}, and leaves those out.`,
         ),
       ].filter((warning) => typeof warning === "string"),
-      ...findingsIn(jobs.subset(ended), jobs, field),
+      ...findingsIn(jobs.subset(ended), whole, field),
       tables: tablesFor(code),
     };
     yield notice;
@@ -104,21 +104,24 @@ function detailsBy(scope: ReportScope, slice: Slice, field: string) {
   };
 }
 
-function findingsIn(own: Jobs, workload: Jobs, field: string): Pick<Notice, "waste" | "advice"> {
+function findingsIn(own: Jobs, whole: Jobs, field: string): Pick<Notice, "waste" | "advice"> {
   if (own.count === 0) return { waste: [], advice: [] };
-  const { patterns, advice } = wasteOf(own, workload);
+  const { patterns, advice } = wasteOf(own, whole);
   const owner = ownerField(own);
   const whose = (job: number) => (owner === field ? "" : `${cellAt(own.find(owner), job)}: `);
   return {
     waste: patterns.map((found) =>
-      [found.text, worstOf(own, found), found.pattern.remedy].filter(Boolean).join(" "),
+      [found.text, worstOf(own, whole, found), found.pattern.remedy].filter(Boolean).join(" "),
     ),
     advice: advice.slice(0, MAX_ADVICE).map(({ rows, text }) => whose(rows[0]) + text),
   };
 }
 
-function worstOf(own: Jobs, { pattern, jobs }: PatternFound): string {
-  const [codes, hours] = [patternCodes(own, pattern.of), wastedHours(own, pattern.of)];
+function worstOf(own: Jobs, whole: Jobs, { pattern, jobs }: PatternFound): string {
+  const [codes, hours] = [
+    patternCodes(own, pattern.of, whole),
+    wastedHours(own, pattern.of, whole),
+  ];
   const code = PATTERNS.indexOf(pattern);
   const rows = [...codes.keys()].filter((job) => codes[job] === code);
   const id = cellAt(own.find("id"), greatest(rows, (job) => hours[job] || 0) ?? rows[0]);

@@ -9,12 +9,11 @@ import { hoursAmount } from "./amounts";
 import { ratio } from "./measures";
 import type { ReportPeriod, ReportScope } from "./scope";
 import { type Slice, sliceOf } from "./slice";
-import { amountBy, asOneClass } from "./usage";
+import { asOneClass, totalBy } from "./usage";
 
 /** The hours of a period that the rules remove, and their share of all in it. */
 export function removedIn({ whole, jobs }: ReportScope, period: ReportPeriod, resource: Resource) {
-  const hoursIn = (slice: Slice) =>
-    amountBy(slice, asOneClass(slice), hoursAmount(resource)).total[0];
+  const hoursIn = (slice: Slice) => totalBy(slice, asOneClass(slice), hoursAmount(resource))[0];
   const kept = hoursIn(period.slice);
   const all = whole === jobs ? kept : hoursIn(sliceOf(whole, period.slice.from, period.slice.to));
   const share = hasHours(whole, resource) ? ratio(all - kept, all) || 0 : NaN;

@@ -131,7 +131,7 @@ function defaultPeriod(whole: Jobs, kept: Stretch[]): Period {
   const { to } = hullOf(kept);
   const isCutShort = kept.length > 0 && to <= extent.lastSubmission;
   const keptExtent = isCutShort ? { ...extent, lastSubmission: to - 1, closes: to } : extent;
-  const submit = whole.numbers("submit");
+  const submit = whole.values("submit");
   const isCovered = (period: Period) => {
     const submitted = countAtMost(submit, period.to) - countAtMost(submit, period.from);
     const { share } = coverageOf(whole, period);

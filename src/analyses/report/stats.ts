@@ -24,37 +24,52 @@ export interface UsageByClass {
 export interface ReportStats {
   now: Measures;
   before?: Measures;
+  /** Usage by the field that the side table is joined on. */
+  keys?: Usage[];
+}
+
+/** Those that only its tables need. */
+export interface TableStats {
   parts: Measures[];
   outcomes: Usage[];
   classes?: UsageByClass;
-  /** Usage by the field that the side table is joined on, and by the side table's groups. */
-  keys?: Usage[];
+  /** By the side table's groups. */
   groups?: UsageByClass;
 }
+
+function slicesUnder(selected: RowSet | undefined, { period, before }: ReportScope) {
+  const then = before && narrowed(selected, before.slice);
+  // A selection of dates in this period says nothing of the one before.
+  const earlier = selected && then?.rows.length === 0 ? undefined : then;
+  return { now: narrowed(selected, period.slice), earlier };
+}
+
+const usageBy = (field: string, sums: Sum[]) => (slice: Slice) =>
+  usageOf(slice, byField(slice, field), sums);
 
 export const reportStats = (scope: ReportScope, selected?: RowSet) => statsUnder(selected, scope);
 
 const statsUnder = cached((selected: RowSet | undefined, scope: ReportScope): ReportStats => {
-  const { period, before, parts, by, join, sums } = scope;
-  const [now, then] = [
-    narrowed(selected, period.slice),
-    before && narrowed(selected, before.slice),
-  ];
-  // A selection of dates in this period says nothing of the one before.
-  const earlier = selected && then?.rows.length === 0 ? undefined : then;
+  const { period, before, join, sums } = scope;
+  const { now, earlier } = slicesUnder(selected, scope);
+  return {
+    now: measuresOf(scope, period, now),
+    before: before && earlier && measuresOf(scope, before, earlier),
+    keys: join && usageBy(join.on, sums)(now),
+  };
+});
+
+export const tableStats = cached((selected: RowSet | undefined, scope: ReportScope): TableStats => {
+  const { parts, by, join, sums } = scope;
+  const { now, earlier } = slicesUnder(selected, scope);
   const inBoth = (usage: (slice: Slice) => Usage[]) => ({
     now: usage(now),
     before: earlier && usage(earlier),
   });
-  const usageBy = (field: string) => (slice: Slice) => usageOf(slice, byField(slice, field), sums);
-  const classes = by === undefined ? undefined : inBoth(usageBy(by));
   return {
-    now: measuresOf(scope, period, now),
-    before: before && earlier && measuresOf(scope, before, earlier),
     parts: parts.map((part) => measuresOf(scope, part, narrowed(selected, part.slice))),
-    outcomes: usageBy("status")(now),
-    classes,
-    keys: join && (join.on === by ? classes?.now : usageBy(join.on)(now)),
+    outcomes: usageBy("status", sums)(now),
+    classes: by === undefined ? undefined : inBoth(usageBy(by, sums)),
     groups: join && inBoth((slice) => regrouped(slice, join, sums)),
   };
 });

@@ -1,5 +1,4 @@
 import { group, sum } from "d3-array";
-import { deferredIfSelected } from "../../figures/presentation";
 import { columnsOf, type Row, type Table, type TableColumn } from "../../figures/table";
 import { quote } from "../../trace/expression/literals";
 import { LONGEST_EXPRESSION } from "../../trace/expression/parse";
@@ -15,7 +14,7 @@ import { periodLabel } from "./notes";
 import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import type { Slice } from "./slice";
-import { byGroup, type ReportStats, reportStats, type UsageByClass } from "./stats";
+import { byGroup, reportStats, type TableStats, tableStats, type UsageByClass } from "./stats";
 import { byField, type ClassCodes, type Usage } from "./usage";
 
 const GROUP_SOURCE = "side-table";
@@ -202,7 +201,7 @@ function outcomesTable(scope: ReportScope, outcomes: Breakdown & UsageByClass): 
   });
 }
 
-function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
+function partsTable(scope: ReportScope, { parts }: TableStats): Table {
   const { extent, resource } = scope;
   const { utilisation } = MEASURES_OF[resource.id];
   const rows = scope.parts.flatMap((part, i) =>
@@ -264,8 +263,10 @@ function unmatchedTable(
 export function tablesOf({ scope, selection }: ReportContext) {
   const { join, parts } = scope;
   const { groups, classes, outcomes } = breakdownsOf(scope);
-  const under = (make: (stats: ReportStats) => Table, ...ignored: string[]) =>
-    deferredIfSelected(selection, () => make(reportStats(scope, selection.rows(...ignored))));
+  const under =
+    (make: (stats: TableStats) => Table, ...ignored: string[]) =>
+    () =>
+      make(tableStats(selection.rows(...ignored), scope));
   return {
     parts: parts.length > 0 ? under((stats) => partsTable(scope, stats)) : undefined,
     outcomes:

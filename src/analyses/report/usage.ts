@@ -6,7 +6,14 @@ import { gather } from "../../math/order";
 import { aggregate, sumsBy, tallyOf } from "../../query/aggregates";
 import { quantilesBy } from "../../query/quantiles";
 import { amongRows, type RowSet } from "../../query/row-set";
-import { MEASURED_RESOURCES, OUT_OF_MEMORY } from "../../trace/efficiency";
+import {
+  idleHours,
+  MEASURED_RESOURCES,
+  type MeasuredResource,
+  meterOf,
+  OUT_OF_MEMORY,
+  USE_FIELDS,
+} from "../../trace/efficiency";
 import { STATUSES } from "../../trace/fields";
 import { jobIntervals } from "../../trace/job-intervals";
 import { arrivalTimes } from "../../trace/jobs";
@@ -65,22 +72,42 @@ const countsOf = cached(({ jobs, rows, from, to }: Slice, { codes, count }: Clas
   return { present, jobs: submitted, jobsStarted, ended, completed, outOfMemory };
 });
 
-/** Each class's part of an amount in the period, and its jobs that ran then with and without a value. */
+/** Each class's part of an amount in the period. */
+export const totalBy = (slice: Slice, { codes, count }: ClassCodes, amount: Amount) =>
+  tallyOf(undefined, codes, count, amount.partsIn(slice));
+
+/** That, and each class's jobs that ran then with and without a value. */
 export const amountBy = cached((slice: Slice, { codes, count }: ClassCodes, amount: Amount) => {
-  const [total, known, lacking] = [0, 1, 2].map(() => new Float64Array(count));
+  const [known, lacking] = [0, 1].map(() => new Float64Array(count));
   const [parts, hours] = [amount.partsIn(slice), hoursIn(slice)];
-  for (let i = 0; i < parts.length; i++) {
-    const isKnown = Number.isFinite(parts[i]);
-    if (isKnown) total[codes[i]] += parts[i];
-    if (hours[i] > 0) (isKnown ? known : lacking)[codes[i]]++;
+  for (let i = 0; i < parts.length; i++)
+    if (hours[i] > 0) (Number.isNaN(parts[i]) ? lacking : known)[codes[i]]++;
+  return { total: totalBy(slice, { codes, count }, amount), known, lacking };
+});
+
+/** Each class's held, used and idle hours. A job's are shared among periods as its run time is. */
+const usedBy = cached((slice: Slice, { codes, count }: ClassCodes, id: MeasuredResource) => {
+  const { jobs, rows } = slice;
+  const [{ hoursOf, shareOf }, runtime] = [meterOf(jobs, id), jobs.values("runtime")];
+  const hours = hoursIn(slice);
+  const [held, used, idle] = [0, 1, 2].map(() => new Float64Array(count));
+  for (let i = 0; i < rows.length; i++) {
+    const share = shareOf(rows[i]);
+    if (Number.isNaN(share)) continue;
+    const part = hoursOf(rows[i]) * (hours[i] / (runtime[rows[i]] / HOUR));
+    held[codes[i]] += part;
+    used[codes[i]] += part * share;
+    idle[codes[i]] += idleHours(part, share);
   }
-  return { total, known, lacking };
+  return { [`${id} held`]: held, [`${id} used`]: used, [`${id} idle`]: idle };
 });
 
 export function totalsOf(slice: Slice, classCodes: ClassCodes, sums: Sum[]): Totals {
   const totals: Totals = { ...countsOf(slice, classCodes) };
   for (const amount of resourceAmounts(slice.jobs))
-    totals[amount.key] = amountBy(slice, classCodes, amount).total;
+    totals[amount.key] = totalBy(slice, classCodes, amount);
+  for (const id of MEASURED_RESOURCES)
+    if (slice.jobs.has(USE_FIELDS[id])) Object.assign(totals, usedBy(slice, classCodes, id));
   for (const sum of sums) {
     const parts = Object.entries(amountBy(slice, classCodes, sum));
     for (const [part, values] of parts) totals[`${sum.key} sum ${part}`] = values;

@@ -41,7 +41,7 @@ export function present([{ jobs, whole, selection, parameters }]: RunView<
       overTime: overTimeFigure(scope, ofAnyTime),
     },
     tables: {
-      findings: deferredIfSelected(selection, () => findingsOf(scope, rows)),
+      findings: () => findingsOf(scope, rows),
       classes: deferredIfSelected(selection, () => classesTable(scope, ofAnyClass, MAX_CLASSES)),
       periods: periodsTable(scope, ofAnyTime),
     },

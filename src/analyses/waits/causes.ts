@@ -9,9 +9,9 @@ import { CAUSES, type Cause, splitWaits } from "../../engines/resources/wait-cau
 import { binned } from "../../figures/charts/binning";
 import { HOUR } from "../../math/calendar";
 import type { Codes, Numbers } from "../../math/numbers";
-import { sumOf, sumsBy, tallyOf } from "../../query/aggregates";
+import { sumsBy, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
-import { counted } from "../../trace/format";
+import { counted, formatValue } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { VALUES, type WaitsParameters } from "./declaration";
 
@@ -66,8 +66,9 @@ const splitOf = (seconds: number[]): Split => ({
   main: maxIndex(seconds),
 });
 
-export const splitAmong = ({ parts }: Scope, rows?: RowSet) =>
-  splitOf(parts.map((part) => sumOf(rows, part).sum || 0));
+/** From the classes' sums, which a page has anyway. */
+export const splitAmong = ({ parts, classes: { codes, texts } }: Scope, rows?: RowSet) =>
+  splitOf(parts.map((part) => sum(tallyOf(rows, codes, texts.length, part))));
 
 export function splitsBy({ parts }: Scope, rows: RowSet | undefined, binOf: Codes, bins: number) {
   const sums = parts.map((part) => tallyOf(rows, binOf, bins, part));
@@ -91,6 +92,11 @@ export function longestFirst(scope: Scope, rows?: RowSet) {
 
 export const periodsOf = (jobs: Jobs) => binned(jobs, "submit", { bins: PERIODS });
 
+export const countSplit = ({ parts, classes: { codes, texts } }: Scope, rows?: RowSet) =>
+  sum(sumsBy(rows, codes, texts.length, parts[0]), ({ count }) => count);
+
 /** For a hint: the jobs that a figure rests on. */
-export const basisOf = ({ parts }: Scope, rows?: RowSet) =>
-  `${counted(sumOf(rows, parts[0]).count, rows ? "selected job" : "job")} with a known wait`;
+export const basisOf = (scope: Scope, rows?: RowSet) =>
+  `${counted(countSplit(scope, rows), rows ? "selected job" : "job")} with a known wait`;
+
+export const percent = ({ clock }: Jobs, share: number) => formatValue(share, "share", clock);

@@ -8,7 +8,7 @@ export const VALUES = {
   heldShare: { label: "Not yet eligible", unit: "share" },
   ownJobsShare: { label: "Behind own jobs", unit: "share" },
   fullShare: { label: "Partition full", unit: "share" },
-  idleShare: { label: "There was room", unit: "share" },
+  idleShare: { label: "Below peak use", unit: "share" },
 } as const;
 
 const parameters = z.object({

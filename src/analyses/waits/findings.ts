@@ -11,59 +11,41 @@ import { CAUSES, type Cause } from "../../engines/resources/wait-causes";
 import { findingsTable } from "../../figures/findings";
 import type { Table } from "../../figures/table";
 import { spreadOf } from "../../math/bins";
-import { cached } from "../../math/cache";
 import { sumOf, tallyOf } from "../../query/aggregates";
 import { inClasses, type RowSet, unsliced, within } from "../../query/row-set";
 import { alikeInAll, alikeInBoth, ownerField } from "../../trace/alike";
+import { namesIn } from "../../trace/expression/parse";
 import { howToGet } from "../../trace/fields";
-import { counted, formatNumber, formatValue, inSentence, listed } from "../../trace/format";
-import { hostIndexOf } from "../../trace/hosts";
+import { counted, formatNumber, inSentence, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import type { Resource } from "../../trace/resources";
-import { type Scope, splitAmong, splitsBy } from "./causes";
+import { countSplit, percent, type Scope, splitAmong, splitsBy } from "./causes";
 import type { WaitsParameters } from "./declaration";
+import { idleFindings } from "./idle";
+import { isPartitioned, nodesIn } from "./pools";
 
 const BECAUSE: Record<Cause, string> = {
   held: "before they were eligible: on a dependency, a begin time, a hold or an array's throttle",
   "own-jobs": "behind their owner's other jobs, which left no room",
   full: "because there was no room for them",
-  idle: "while there was room, so a limit, a reservation, fragmentation or a job ahead kept them back",
+  idle: "while use was below its peak, for a reason that the log does not show",
 };
 
-const ROOM_CAVEAT =
-  "Room is judged against peak use, so it is overstated where the log lacks some of the jobs, partitions share nodes, or nodes were down.";
+/** A slice by these still has the jobs that shared a partition. */
+const TIMES_AND_PLACES = ["submit", "start", "end", "partition", "cluster"];
 
 /** One owner's jobs in one partition are named if they did over this share of the waiting. */
 const TELLING_SHARE = 1 / 3;
 /** Their size is named if this share of them have it. */
 const USUAL_SHARE = 0.9;
 
-const percent = ({ clock }: Jobs, share: number) => formatValue(share, "share", clock);
-const isPartitioned = (log: Jobs) => log.has("partition") || poolsIn(log).names.length > 1;
-
-const writeAmount = (jobs: Jobs, { id }: Resource, amount: number) =>
-  id === "nodes" ? counted(amount, "node") : writeRequest(jobs, id, amount);
-
-/** How many nodes a pool's jobs ran on. */
-const nodesIn = cached((log: Jobs, pool: number) => {
-  const { codes, texts } = log.texts("hosts");
-  const rows = unsliced(inClasses(poolCodes(log, log), poolsIn(log).names.length, [pool]));
-  const { names, starts, firsts, ends } = hostIndexOf(texts);
-  const isUsed = new Uint8Array(names.length);
-  for (const [list, jobs] of tallyOf(rows, codes, texts.length).entries())
-    for (let run = starts[list]; jobs > 0 && run < starts[list + 1]; run++)
-      isUsed.fill(1, firsts[run], ends[run]);
-  return isUsed.filter(Boolean).length;
-});
-
 /** As in "to gpu, a partition of 4 nodes". */
 function describePool(log: Jobs, pool: number): string {
-  const nodes = log.has("hosts") ? nodesIn(log, pool) : 0;
+  const nodes = log.has("hosts") ? nodesIn(log, [pool]).filter(Boolean).length : 0;
   const [[resource], [peak]] = [contendedResources(log), peakCapacities(log)[pool]];
   const size =
     nodes > 0
       ? `of ${nodes === 1 ? "one node" : counted(nodes, "node")}`
-      : `that ran at most ${writeAmount(log, resource, peak)} at once`;
+      : `that ran at most ${writeRequest(log, resource.id, peak)} at once`;
   return isPartitioned(log)
     ? `to ${poolsIn(log).names[pool]}, a partition ${size}`
     : `to a machine ${size}`;
@@ -81,7 +63,7 @@ function describeSize({ jobs, whole }: Scope, rows: RowSet): string {
   const usual = maxIndex(counts);
   const amounts = resources.flatMap((resource) => {
     const amount = jobs.values(resource.size)[firsts[usual]];
-    return amount > 0 ? writeAmount(jobs, resource, amount) : [];
+    return amount > 0 ? writeRequest(jobs, resource.id, amount) : [];
   });
   if (counts[usual] < USUAL_SHARE * rows.count || amounts.length === 0) return "";
   const size = listed.format(amounts);
@@ -94,7 +76,10 @@ function ownerFindings(scope: Scope, cause: number, among?: RowSet): string[] {
   const field = ownerField(whole);
   if (!jobs.has(field)) return [];
   const [owners, poolOf] = [allClassesOf(jobs, field), poolCodes(jobs, whole)];
-  const { codes, count, firsts } = alikeInBoth(poolOf, owners.codes, owners.texts.length);
+  const { codes, count, firsts } = alikeInBoth(
+    { codes: poolOf, count: poolsIn(whole).names.length },
+    { codes: owners.codes, count: owners.texts.length },
+  );
   const seconds = tallyOf(among, codes, count, parts[cause]);
   const worst = maxIndex(seconds);
   const [job, share] = [firsts[worst], seconds[worst] / sumOf(among, parts[cause]).sum];
@@ -131,21 +116,29 @@ export function findingsOf(scope: Scope, among?: RowSet): Table {
       ? [
           `${subject} ${share > 0.5 ? "mostly" : "most often"} waited ${BECAUSE[CAUSES[main]]}.`,
           `That is ${percent(jobs, share)} of the ${formatNumber(total)} hours that they waited.`,
+          ...(CAUSES[main] === "idle" ? idleFindings(scope, rows) : []),
           ...ownerFindings(scope, main, rows),
           ...classFindings(scope, rows),
-          ...(CAUSES[main] === "idle" ? [ROOM_CAVEAT] : []),
         ]
       : [`No ${rows ? "selected " : ""}job is known to have waited.`];
-  return findingsTable(jobs.clock, { Waits: findings });
+  const { slice } = scope.whole;
+  const partial = `This is a slice of the log, so it cannot show how full the machine was. Open the whole log, and use a rule in place of ${slice?.join(" and ")}.`;
+  const lacksOthers = slice?.some((each) =>
+    namesIn(each).some((name) => !TIMES_AND_PLACES.includes(name)),
+  );
+  return findingsTable(jobs.clock, { ...(lacksOthers && { Slice: [partial] }), Waits: findings });
 }
 
-export function notesOf({ jobs, whole, classes, parts }: Scope, { by }: WaitsParameters): string[] {
-  const [withWait, split] = [jobs.values("wait"), parts[0]].map((each) => spreadOf(each).known);
+export function notesOf(scope: Scope, { by }: WaitsParameters): string[] {
+  const { jobs, whole, classes } = scope;
+  const [withWait, split] = [spreadOf(jobs.values("wait")).known, countSplit(scope)];
   const resources = listed.format(contendedResources(whole).map(({ label }) => inSentence(label)));
   const place = isPartitioned(whole) ? "its partition's jobs" : "the log's jobs";
   const notes = [
-    `A job had room if the ${resources} that it asked for, with those in use, came to no more than ${place} ever held at once${whole.machineSize ? `, or than the machine's ${counted(whole.machineSize, "processor")}` : ""}.`,
+    `Use was below its peak for a job if the ${resources} that it asked for, with those in use, came to no more than ${place} ever held at once${whole.machineSize ? `, or than the machine's ${counted(whole.machineSize, "processor")}` : ""}.`,
 
+    whole.slice !== undefined &&
+      `Only a slice of the log is open, so the other jobs take up no room.`,
     jobs.count < whole.count && "Jobs that the rules remove still take up room.",
     classes.by !== by &&
       jobs.has(classes.by) &&

@@ -88,9 +88,31 @@ test("a selection narrows the sums, and a class's pick selects its jobs", async 
   const { source, expressions } = (await shown()).tables.classes.picks;
   const { tables, figures } = await shown({ source, expression: expressions[1] });
   expect(tables.findings.rows[0].finding).toMatch(
-    /^The selected jobs mostly waited while there was room/,
+    /^The selected jobs mostly waited while use was below its peak/,
   );
   expect(tables.classes.rows).toHaveLength(2);
   const totals = figures.overTime.layers.map(({ marks }) => sum(marks, ({ value }) => value));
   expect(totals).toEqual([1, 0, 0, 2]);
+});
+
+const findingsIn = async (jobs) =>
+  tableOf(await run(await workspaceWith(jobs), "waits"), "findings").map(({ finding }) => finding);
+
+test("no room is claimed for a partition that the log shows empty, or that shares its nodes", async () => {
+  const other = job("bo", 0, { partition: "all", hosts: "n[1-2]", runtime: 4 * HOUR });
+  const last = job("bo", 0, { partition: "all", hosts: "n2", submit: 2 * HOUR - 1 });
+  expect((await findingsIn([other, job("ada", 0), job("cy", 4), last])).slice(0, 5)).toEqual([
+    "Jobs mostly waited while use was below its peak, for a reason that the log does not show.",
+    "That is 75% of the 4 hours that they waited.",
+    "While they waited, the log has their partition at 25% of its peak on average, so look for jobs that the log lacks, downtime, reservations, limits and dependencies.",
+    "50% of their waiting was before the log begins or after its last submission, when it lacks other jobs.",
+    "Other partitions' jobs also ran on the 1 node of small, and may have filled it.",
+  ]);
+});
+
+test("a partition that was busy, though not at its peak, points to its scheduling", async () => {
+  const long = job("bo", 0, { runtime: 9 * HOUR, eligible: 0 });
+  expect((await findingsIn([long, job("ada", 3, { processors: 2 })]))[2]).toBe(
+    "While they waited, the log has their partition at 80% of its peak on average, so look for fragmentation, large jobs at the head of the queue and limits.",
+  );
 });

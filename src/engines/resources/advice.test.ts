@@ -1,10 +1,11 @@
 import { range } from "d3-array";
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { workspaceWith } from "../../testing/resources";
-import { rule } from "../../testing/traces";
+import { rule, SEEDED } from "../../testing/traces";
 import { matching } from "../../trace/expression/evaluate";
 import { wasteOf } from "./advice";
-import { PATTERNS } from "./patterns";
+import { PATTERNS, patternCodes } from "./patterns";
 
 const GIB = 1024;
 const HEALTHY = {
@@ -46,8 +47,31 @@ test.each([
 ])("%o is the pattern %s", async (fields, id, hours) => {
   const { jobs } = await workspaceWith(some(1, fields));
   expect(wasteOf(jobs).patterns).toMatchObject([{ pattern: { id }, jobs: 1, hours }]);
-  const selecting = PATTERNS.filter(({ select }) => matching(select, jobs)[0]);
+  const selecting = PATTERNS.filter(({ select }) => select && matching(select, jobs)[0]);
   expect(selecting.map((pattern) => pattern.id)).toEqual([id]);
+});
+
+test("each pattern's expression selects the jobs that are counted under it", async () => {
+  const oneOf = (...values) => fc.constantFrom(null, ...values);
+  const anyJob = fc.record({
+    runtime: oneOf(0, 100, 100, 7200),
+    requestedTime: oneOf(400, 3700, 30_000),
+    processors: oneOf(0, 0.01, 1, 2, 8),
+    cpuTime: oneOf(0, 1, 50, 79, 80, 110, 111, 400),
+    gpus: oneOf(0, 0, 1),
+    gpuUse: oneOf(0, 0.01, 0.5),
+    memory: oneOf(49, 50),
+    requestedMemory: oneOf(100),
+    status: fc.constantFrom("completed", "failed"),
+    state: oneOf("COMPLETED", "OUT_OF_MEMORY"),
+  });
+  const { jobs } = await workspaceWith(fc.sample(anyJob, { ...SEEDED, numRuns: 3000 }));
+  for (const [code, { of, select }] of PATTERNS.entries()) {
+    if (!select) continue;
+    const counted = Uint8Array.from(patternCodes(jobs, of), (each) => each === code);
+    expect(counted).toContain(1);
+    expect(matching(select, jobs)).toEqual(counted);
+  }
 });
 
 test("memory is advised from the 95th percentile plus a fifth, with the jobs that it fails", async () => {

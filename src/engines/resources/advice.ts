@@ -1,20 +1,23 @@
 import { tally } from "../../math/bins";
 import { totals } from "../../math/statistics";
 import { MEASURED_RESOURCES, usedHoursOf } from "../../trace/efficiency";
-import { counted, formatNumber, formatValue, listed } from "../../trace/format";
+import { counted, formatNumber, formatValue, inSentence, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
+import { RESOURCES } from "../../trace/resources";
 import {
   type Asked,
   PATTERNS,
   type Pattern,
   patternCodes,
   WASTE_UNITS,
+  type Wasted,
   wastedHours,
 } from "./patterns";
 import { REQUEST_FIELDS, type Suggestion, suggestionsFor } from "./requests";
 
 /** A GPU job is judged by its GPUs first. */
-export const ASKED: Asked[] = ["gpus", "cores", "memory", "time"];
+export const ASKED: Asked[] = ["gpus", "cores", "memory", "nodes", "time"];
+export const WASTED: Wasted[] = ["gpus", "stranded", ...ASKED.slice(1)];
 
 export interface PatternFound {
   pattern: Pattern;
@@ -33,7 +36,7 @@ export interface Advice extends Suggestion {
 export function writeRequest({ clock }: Jobs, of: Asked, amount: number): string {
   if (of === "time") return formatValue(amount, "duration", clock);
   if (of === "memory") return formatValue(amount, "mebibytes", clock);
-  const noun = of === "cores" ? "core" : "GPU";
+  const noun = of === "cores" ? "core" : RESOURCES[of].one;
   return amount === 0 ? `no ${noun}` : `${formatNumber(amount)} ${noun}${amount > 1 ? "s" : ""}`;
 }
 
@@ -59,7 +62,7 @@ export function describeSimilar(jobs: Jobs, { of, rows }: Suggestion): string {
 }
 
 /** Slurm records the peak of GPU use, so idle GPU time is a lower bound. */
-export const writeWaste = (of: Asked, hours: number) =>
+export const writeWaste = (of: Wasted, hours: number) =>
   `${of === "gpus" ? "at least " : ""}${formatNumber(hours)} ${WASTE_UNITS[of]}`;
 
 export function adviceText(jobs: Jobs, suggestion: Suggestion): string {
@@ -76,14 +79,14 @@ export function adviceText(jobs: Jobs, suggestion: Suggestion): string {
   }
   if (of === "time")
     return `For ${similar}, ask for a time limit of ${after} in place of ${before}. That would have been too short for ${short}.`;
-  const saving = `${formatNumber(freed)} ${WASTE_UNITS[of].replace("idle ", "")}`;
+  const saving = `${formatNumber(freed)} ${inSentence(RESOURCES[of].hoursLabel)}`;
   return `For ${similar}, ask for ${after}${of === "memory" ? " of memory" : ""} in place of ${before}. That would have freed ${saving}, and been too little for ${short}${checked < rows.length ? " that were measured" : ""}.`;
 }
 
-function patternsIn(jobs: Jobs, of: Asked): PatternFound[] {
-  const codes = patternCodes(jobs, of);
+function patternsIn(jobs: Jobs, whole: Jobs, of: Wasted): PatternFound[] {
+  const codes = patternCodes(jobs, of, whole);
   const counts = tally(codes, PATTERNS.length);
-  const sums = tally(codes, PATTERNS.length, undefined, wastedHours(jobs, of));
+  const sums = tally(codes, PATTERNS.length, undefined, wastedHours(jobs, of, whole));
   return PATTERNS.map((pattern, code) => {
     const [count, hours] = [counts[code], sums[code]];
     const cost = pattern.id === "out-of-memory" ? "" : `: ${writeWaste(of, hours)}`;
@@ -95,7 +98,7 @@ function patternsIn(jobs: Jobs, of: Asked): PatternFound[] {
 
 /**
  * The waste of some jobs, such as `log.subset(rows)` for one user, and the advice. Both lists go by
- * `ASKED`, and then from the worst. `whole` is the log that the jobs are a part of.
+ * `WASTED`, and then from the worst. `whole` is the log that the jobs are a part of.
  */
 export function wasteOf(jobs: Jobs, whole = jobs) {
   return {
@@ -105,7 +108,7 @@ export function wasteOf(jobs: Jobs, whole = jobs) {
       const { count, sum } = totals(held);
       return { of, jobs: count, held: sum, used: totals(used).sum, idle: totals(idle).sum };
     }).filter((each) => each.jobs > 0),
-    patterns: ASKED.flatMap((of) => patternsIn(jobs, of)),
+    patterns: WASTED.flatMap((of) => patternsIn(jobs, whole, of)),
     advice: ASKED.flatMap((of) => suggestionsFor(jobs, whole, of)).map(
       (suggestion): Advice => ({ ...suggestion, text: adviceText(jobs, suggestion) }),
     ),

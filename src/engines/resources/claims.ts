@@ -1,94 +1,137 @@
-import { cached } from "../../math/cache";
 import type { Codes, Numbers } from "../../math/numbers";
-import { sortInSteps } from "../../math/order";
 import { inSteps } from "./in-steps";
+import { inTimeOrder } from "./time-order";
 
-/** Jobs that hold, or wait for, amounts of each resource in a pool. */
-export interface Claims {
-  /** A job with no time between them is passed over, as is one of pool −1. */
+/** When jobs hold something, or wait for it. One with no time between the two is passed over. */
+export interface Spans {
   from: Numbers;
   to: Numbers;
-  poolOf: Codes;
-  /** −1 where unknown. */
-  ownerOf: Codes;
-  /** By resource. An unknown amount counts as none. */
-  amounts: Numbers[];
+  /** The jobs of each pool. */
+  pools: Uint32Array[];
+}
+
+/** Jobs that hold, or wait for, amounts of each resource in a pool. */
+export interface Claims extends Spans {
+  /** Jobs of one shape have the same pool, owner and amounts. */
+  shapeOf: Codes;
+  /** By shape, with −1 for unknown. */
+  poolOf: Int32Array;
+  ownerOf: Int32Array;
+  /** By resource, then by shape. An unknown amount counts as none. */
+  amounts: Float64Array[];
+}
+
+export interface Contention {
+  running: Claims;
+  /** Each waits `from` when it is eligible, `to` its start. */
+  waiting: Claims & {
+    submit: Numbers;
+    /** Where this is unknown, so are the times. */
+    wait: Numbers;
+  };
+  owners: number;
 }
 
 /** By pool, then by resource. */
 export type Capacities = number[][];
 
-export const EVENTS_A_STEP = 2 ** 16;
-/** Times in a file are rounded, so a shorter overlap makes no peak. */
-const ROUNDING_SECONDS = 0.01;
-
-/** The starts or the ends of some claims, in order of time. */
-export class Events {
-  time = -Infinity;
-  job = -1;
-  readonly #order: Uint32Array;
-  readonly #times: Numbers;
-  readonly #counts: Uint8Array;
-  #at = -1;
-
-  constructor(order: Uint32Array, times: Numbers, counts: Uint8Array) {
-    [this.#order, this.#times, this.#counts] = [order, times, counts];
-    this.advance();
-  }
-
-  advance(): void {
-    const order = this.#order;
-    do this.#at++;
-    while (this.#at < order.length && !this.#counts[order[this.#at]]);
-    this.job = order[this.#at] ?? -1;
-    this.time = this.job < 0 ? Infinity : this.#times[this.job];
-  }
-}
-
+/** Each pool's jobs in the order in which their spans begin, and end. */
 export interface Orders {
-  byStart: Uint32Array;
-  byEnd: Uint32Array;
-  /** Whether each job is not passed over. */
-  counts: Uint8Array;
+  byStart: Uint32Array[];
+  byEnd: Uint32Array[];
 }
 
-const sorted = inSteps(sortInSteps);
-
-export const ordersOf = cached(({ from, to, poolOf }: Claims): Orders => {
-  const [byStart, byEnd, counts] = [sorted(from), sorted(to), new Uint8Array(from.length)];
-  for (let job = 0; job < counts.length; job++)
-    counts[job] = +(to[job] > from[job] && poolOf[job] >= 0);
-  return { byStart, byEnd, counts };
+export const ordersOf = ({ from, to, pools }: Spans): Orders => ({
+  byStart: inTimeOrder(from, pools),
+  byEnd: inTimeOrder(to, pools),
 });
 
-export const eventsOf = ({ from, to }: Claims, { byStart, byEnd, counts }: Orders) => [
-  new Events(byStart, from, counts),
-  new Events(byEnd, to, counts),
-];
+const CHANGES_A_STEP = 2 ** 16;
+/** Times in a file are rounded, so a shorter overlap makes no peak. */
+export const ROUNDING_SECONDS = 0.01;
 
-const peaksIn = inSteps(function* (claims: Claims, orders: Orders, pools: number) {
-  const [{ poolOf, amounts }, [starts, ends]] = [claims, eventsOf(claims, orders)];
-  const { length } = amounts;
-  const [inUse, peaks] = [new Float64Array(pools * length), new Float64Array(pools * length)];
-  function take(events: Events, change: number) {
-    const { job } = events;
-    for (let resource = 0, at = poolOf[job] * length; resource < length; resource++, at++) {
-      inUse[at] += change * amounts[resource][job] || 0;
-      if (inUse[at] > peaks[at]) peaks[at] = inUse[at];
+/** The starts and ends of one pool's spans in order of time, a block at a time. Ends come first. */
+export class Changes {
+  count = 0;
+  readonly times: Float64Array;
+  readonly jobs: Int32Array;
+  /** 1 for a start, and −1 for an end. */
+  readonly signs: Int8Array;
+  readonly #spans: Spans;
+  readonly #orders: [Uint32Array, Uint32Array];
+  readonly #slack: number;
+  #started = 0;
+  #ended = 0;
+
+  /** An end also comes before the starts that are up to `slack` earlier. */
+  constructor(spans: Spans, { byStart, byEnd }: Orders, pool: number, slack = 0) {
+    const length = Math.min(CHANGES_A_STEP, 2 * byStart[pool].length);
+    this.times = new Float64Array(length);
+    this.jobs = new Int32Array(length);
+    this.signs = new Int8Array(length);
+    this.#spans = spans;
+    this.#orders = [byStart[pool], byEnd[pool]];
+    this.#slack = slack;
+  }
+
+  /** Takes the next block, and says whether there was one. */
+  advance(): boolean {
+    const { times, jobs, signs } = this;
+    const { from, to } = this.#spans;
+    const [byStart, byEnd] = this.#orders;
+    const slack = this.#slack;
+    let started = this.#started;
+    let ended = this.#ended;
+    let count = 0;
+    while (count < times.length && ended < byEnd.length) {
+      const ending = byEnd[ended];
+      const starting = started < byStart.length ? byStart[started] : ending;
+      // Without branches, since starts and ends alternate at random.
+      const isStart = +(started < byStart.length) & +(from[starting] + slack < to[ending]);
+      const job = ending ^ ((ending ^ starting) & -isStart);
+      started += isStart;
+      ended += 1 - isStart;
+      times[count] = (isStart ? from : to)[job];
+      jobs[count] = job;
+      signs[count] = 2 * isStart - 1;
+      count += +(to[job] > from[job]);
     }
-    events.advance();
+    [this.#started, this.#ended, this.count] = [started, ended, count];
+    return count > 0;
   }
-  for (let taken = 1; starts.job >= 0; taken++) {
-    if (ends.time <= starts.time + ROUNDING_SECONDS) take(ends, -1);
-    else take(starts, 1);
-    if (taken % EVENTS_A_STEP === 0) yield;
+}
+
+/** `use` has the amount in use, and the most that has been. */
+function follow(
+  { count, jobs, signs }: Changes,
+  shapeOf: Codes,
+  amounts: Float64Array,
+  use: Float64Array,
+) {
+  let held = use[0];
+  let peak = use[1];
+  for (let i = 0; i < count; i++) {
+    held += signs[i] * amounts[shapeOf[jobs[i]]];
+    if (held > peak) peak = held;
   }
-  // Sums of fractions are not exact.
-  return Array.from({ length: pools }, (_, pool) =>
-    amounts.map((_, resource) => Number(peaks[pool * length + resource].toFixed(6))),
-  );
+  use.set([held, peak]);
+}
+
+const peaksIn = inSteps(function* (claims: Claims, orders: Orders) {
+  const { shapeOf, amounts, pools } = claims;
+  const peaks: Capacities = [];
+  for (const pool of pools.keys()) {
+    const uses = amounts.map(() => new Float64Array(2));
+    for (const changes = new Changes(claims, orders, pool, ROUNDING_SECONDS); changes.advance(); ) {
+      for (const [resource, use] of uses.entries())
+        follow(changes, shapeOf, amounts[resource], use);
+      yield;
+    }
+    // Sums of fractions are not exact.
+    peaks.push(uses.map(([, peak]) => Number(peak.toFixed(6))));
+  }
+  return peaks;
 });
 
 /** The most of each resource that each pool's jobs held at once. */
-export const peaksOf = (claims: Claims, pools: number): Capacities =>
-  peaksIn(claims, ordersOf(claims), pools);
+export const peaksOf = (claims: Claims): Capacities => peaksIn(claims, ordersOf(claims));

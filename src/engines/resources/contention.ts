@@ -1,13 +1,14 @@
+import { membersOf, recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { ranksOf } from "../../math/distribution";
 import { mapped, type Numbers, narrowed } from "../../math/numbers";
+import { gather } from "../../math/order";
 import { alikeInAll, ownerField } from "../../trace/alike";
 import { jobIntervals } from "../../trace/job-intervals";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
 import { partitionKeys } from "../scheduling/pools";
-import { type Capacities, type Claims, peaksOf } from "./claims";
-import type { Contention } from "./wait-causes";
+import { type Capacities, type Claims, type Contention, peaksOf } from "./claims";
 
 /** Jobs share nodes, so a count of nodes says little of room, and only stands in for cores. */
 export const contendedResources = (log: Jobs): Resource[] =>
@@ -17,63 +18,80 @@ export const contendedResources = (log: Jobs): Resource[] =>
     RESOURCES.memory,
   ].filter(({ size }) => log.has(size));
 
-const keysOf = cached(partitionKeys);
+/** Jobs with the same owner, partition and amounts, and each such shape's partition. */
+const shapesOf = cached((jobs: Jobs, log: Jobs) => {
+  const sizes = contendedResources(log).map(({ size }) => size);
+  const { codes, firsts } = alikeInAll(jobs, [ownerField(log), "cluster", "partition", ...sizes]);
+  return { shapeOf: codes, firsts, ...partitionKeys(jobs.subset(firsts)) };
+});
 
 /** The log's partitions, each of one cluster. With none, it has one pool. */
 export const poolsIn = cached((log: Jobs) => {
-  const { keys, nameOf } = keysOf(log);
+  const { keys, nameOf } = shapesOf(log, log);
   const { distinct } = ranksOf(keys);
   return { keys: distinct, names: Array.from(distinct, nameOf) };
 });
 
-/** Each job's place among the log's pools. */
-export const poolCodes = cached((jobs: Jobs, log: Jobs) => {
+const poolsOfShapes = cached((jobs: Jobs, log: Jobs) => {
   const places = new Map(Array.from(poolsIn(log).keys, (key, place) => [key, place]));
-  const { keys } = keysOf(jobs);
-  const codes = new Int32Array(keys.length);
-  for (let job = 0; job < codes.length; job++) codes[job] = places.get(keys[job]) ?? -1;
-  return codes;
+  return Int32Array.from(shapesOf(jobs, log).keys, (key) => places.get(key) ?? -1);
 });
 
-const claimsOf = (jobs: Jobs, log: Jobs) => ({
-  poolOf: poolCodes(jobs, log),
-  ownerOf: jobs.texts(ownerField(log)).codes,
-  amounts: contendedResources(log).map(({ size }) => jobs.values(size)),
+/** Each job's place among the log's pools. */
+export const poolCodes = cached((jobs: Jobs, log: Jobs) => {
+  const table = Int32Array.from([-1, ...poolsOfShapes(jobs, log)]);
+  return recoded(shapesOf(jobs, log).shapeOf, table, poolsIn(log).names.length);
+});
+
+const claimsOf = cached((jobs: Jobs, log: Jobs) => {
+  const { shapeOf, firsts } = shapesOf(jobs, log);
+  return {
+    pools: membersOf(poolCodes(jobs, log), poolsIn(log).names.length),
+    shapeOf,
+    poolOf: poolsOfShapes(jobs, log),
+    ownerOf: Int32Array.from(gather(jobs.texts(ownerField(log)).codes, firsts)),
+    amounts: contendedResources(log).map(({ size }) =>
+      mapped(gather(jobs.values(size), firsts), (amount) => amount || 0),
+    ),
+  };
 });
 
 /** A running job whose time so far is unknown holds its share from then on. */
-const runningIn = cached((log: Jobs): Claims => {
-  const [{ start, end }, { codes, texts }] = [jobIntervals(log), log.texts("status")];
-  const running = texts.includes("running") ? texts.indexOf("running") : NaN;
-  const to = mapped(end, (time, job) =>
+const releaseTimes = cached((log: Jobs): Numbers => {
+  const [{ end }, { codes, texts }] = [jobIntervals(log), log.texts("status")];
+  const running = texts.indexOf("running");
+  if (running < 0 || !codes.includes(running)) return end;
+  return mapped(end, (time, job) =>
     Number.isNaN(time) && codes[job] === running ? Infinity : time,
   );
-  return { ...claimsOf(log, log), from: start, to: narrowed(to) };
 });
 
-/** When each job became eligible and when it started. Both are unknown if its size or its wait is. */
-const waitingTimes = cached((jobs: Jobs, amounts: Numbers[]) => {
-  const [submit, wait, eligible] = jobs.valuesOf("submit", "wait", "eligible");
-  const [from, to] = [new Float64Array(jobs.count), new Float64Array(jobs.count)];
-  for (let job = 0; job < jobs.count; job++) {
-    let isKnown = wait[job] === 0;
-    for (const each of amounts) isKnown ||= each[job] > 0;
-    to[job] = isKnown ? submit[job] + wait[job] : NaN;
-    const heldUntil = Number.isNaN(eligible[job]) ? submit[job] : eligible[job];
-    from[job] = Math.min(Math.max(submit[job], heldUntil), to[job]);
-  }
-  return { from: narrowed(from), to: narrowed(to) };
+const runningIn = cached(
+  (log: Jobs): Claims => ({
+    ...claimsOf(log, log),
+    from: jobIntervals(log).start,
+    to: releaseTimes(log),
+  }),
+);
+
+/** When each job became eligible, between its submission and its start. */
+export const eligibleTimes = cached((jobs: Jobs): Numbers => {
+  const submit = jobs.values("submit");
+  if (!jobs.has("eligible")) return submit;
+  const [eligible, { start }] = [jobs.values("eligible"), jobIntervals(jobs)];
+  const times = new Float64Array(jobs.count);
+  for (let job = 0; job < times.length; job++)
+    times[job] = eligible[job] > submit[job] ? Math.min(eligible[job], start[job]) : submit[job];
+  return narrowed(times);
 });
 
 /** Some jobs that wait, against all those of their log that run. */
 export const contentionOf = cached((jobs: Jobs, log: Jobs): Contention => {
-  const claims = claimsOf(jobs, log);
-  const sizes = contendedResources(log).map(({ size }) => size);
-  const { codes, firsts } = alikeInAll(jobs, [ownerField(log), "cluster", "partition", ...sizes]);
-  const times = waitingTimes(jobs, claims.amounts);
+  const [submit, wait] = jobs.valuesOf("submit", "wait");
+  const times = { submit, wait, from: eligibleTimes(jobs), to: jobIntervals(jobs).start };
   return {
     running: runningIn(log),
-    waiting: { ...claims, ...times, submit: jobs.values("submit"), shapeOf: codes, firsts },
+    waiting: { ...claimsOf(jobs, log), ...times },
     owners: log.texts(ownerField(log)).texts.length,
   };
 });
@@ -86,7 +104,7 @@ export const peakCapacities = cached((log: Jobs): Capacities => {
   const stated = contendedResources(log).map(
     ({ id }) => (id === "cores" && log.machineSize) || Infinity,
   );
-  return peaksOf(runningIn(log), poolsIn(log).names.length).map((peaks) =>
+  return peaksOf(runningIn(log)).map((peaks) =>
     peaks.map((peak, resource) => Math.min(peak, stated[resource])),
   );
 });

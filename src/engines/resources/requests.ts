@@ -1,12 +1,14 @@
-import { quantile, sum } from "d3-array";
-import { grouped } from "../../math/bins";
+import { grouped, recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { HOUR, MINUTE } from "../../math/calendar";
+import { mapped, type Numbers } from "../../math/numbers";
+import { quantile } from "../../math/statistics";
 import { alikeInAll, ownerField } from "../../trace/alike";
 import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES } from "../../trace/resources";
 import { type Asked, NO_USE, SERIAL_CORES } from "./patterns";
+import { misplacedIn } from "./placement";
 
 /** With fewer similar jobs to go on, no amount is suggested. */
 export const MIN_SIMILAR = 10;
@@ -22,6 +24,7 @@ export const REQUEST_FIELDS = {
   cores: "processors",
   gpus: "gpus",
   memory: "requestedMemory",
+  nodes: "nodes",
   time: "requestedTime",
 } as const;
 
@@ -46,7 +49,7 @@ export interface Suggestion {
 export const similarFields = (jobs: Jobs, of: Asked) => [
   ownerField(jobs),
   ...["partition", "processors", "gpus", "requestedMemory"],
-  ...(of === "time" ? ["requestedTime"] : []),
+  ...(of === "time" || of === "nodes" ? [REQUEST_FIELDS[of]] : []),
 ];
 
 const roundUp = (value: number, step: number) => Math.max(1, Math.ceil(value / step)) * step;
@@ -55,33 +58,43 @@ const roundUp = (value: number, step: number) => Math.max(1, Math.ceil(value / s
 const ROUNDED: Record<Asked, (amount: number) => number> = {
   cores: (cores) => (cores <= MARGIN ? 1 : Math.ceil(cores)),
   gpus: (gpus) => Math.ceil(gpus),
+  nodes: (nodes) => Math.ceil(nodes),
   memory: (mebibytes) => roundUp(mebibytes, mebibytes > 900 ? 1024 : 100),
   time: (seconds) => roundUp(seconds, seconds > HOUR ? HOUR : 15 * MINUTE),
 };
 
 /** What each job turned out to need. Of cores and GPUs, it is the mean number that were busy. */
-function needOf(jobs: Jobs, of: Asked): (job: number) => number {
-  const [runtime, cpuTime, gpus] = jobs.valuesOf("runtime", "cpuTime", "gpus");
-  const [gpuUse, memory] = jobs.valuesOf("gpuUse", "memory");
-  if (of === "time") return (job) => runtime[job];
-  if (of === "memory") return (job) => memory[job];
-  if (of === "gpus") return (job) => (gpuUse[job] < NO_USE ? 0 : gpuUse[job] * gpus[job]);
-  return (job) => {
-    const busy = runtime[job] > 0 ? cpuTime[job] / runtime[job] : NaN;
+const needsOf = cached((jobs: Jobs, whole: Jobs, of: Asked): Numbers => {
+  if (of === "time") return jobs.values("runtime");
+  if (of === "memory") return jobs.values("memory");
+  if (of === "nodes") {
+    const spare = misplacedIn(jobs, whole, of);
+    return mapped(jobs.values("nodes"), (nodes, job) => nodes - (spare[job] || 0));
+  }
+  if (of === "gpus") {
+    const gpus = jobs.values("gpus");
+    return mapped(jobs.values("gpuUse"), (use, job) => (use < NO_USE ? 0 : use * gpus[job]));
+  }
+  const runtime = jobs.values("runtime");
+  return mapped(jobs.values("cpuTime"), (seconds, job) => {
+    const busy = runtime[job] > 0 ? seconds / runtime[job] : NaN;
     return busy > 1 && busy <= SERIAL_CORES ? 1 : busy;
-  };
-}
+  });
+});
 
-function outcomesOf(jobs: Jobs) {
+const [RAN_ITS_COURSE, TIMED_OUT, WAS_CUT_SHORT, DIED] = [0, 1, 2, 3];
+
+const outcomesOf = cached((jobs: Jobs) => {
   const [status, state] = [jobs.texts("status"), jobs.texts("state")];
-  const isCutShort = status.texts.map((text) => CUT_SHORT.includes(text));
-  const hasDied = (job: number) => state.texts[state.codes[job]] === OUT_OF_MEMORY;
-  return {
-    hasDied,
-    timedOut: (job: number) => status.texts[status.codes[job]] === "timeout",
-    ranItsCourse: (job: number) => !isCutShort[status.codes[job]] && !hasDied(job),
-  };
-}
+  const byStatus = status.texts.map((text) =>
+    CUT_SHORT.includes(text) ? WAS_CUT_SHORT : text === "timeout" ? TIMED_OUT : RAN_ITS_COURSE,
+  );
+  const outcomes = recoded(status.codes, [RAN_ITS_COURSE, ...byStatus], DIED + 1);
+  const killed = state.texts.indexOf(OUT_OF_MEMORY);
+  for (let job = 0; killed >= 0 && job < outcomes.length; job++)
+    if (state.codes[job] === killed) outcomes[job] = DIED;
+  return outcomes;
+});
 
 /** Jobs are related if they have one owner, and the same program or the same size. */
 function relationsOf(jobs: Jobs): (job: number) => string[] {
@@ -95,10 +108,10 @@ function relationsOf(jobs: Jobs): (job: number) => string[] {
 
 /** By relation, the largest request under which a job died out of memory. */
 const fatalRequests = cached((jobs: Jobs) => {
-  const [{ hasDied }, relations] = [outcomesOf(jobs), relationsOf(jobs)];
+  const [outcomes, relations] = [outcomesOf(jobs), relationsOf(jobs)];
   const [asked, largest] = [jobs.values("requestedMemory"), new Map<string, number>()];
   for (let job = 0; job < jobs.count; job++)
-    if (hasDied(job) && asked[job] > 0)
+    if (outcomes[job] === DIED && asked[job] > 0)
       for (const key of relations(job))
         largest.set(key, Math.max(largest.get(key) ?? 0, asked[job]));
   return largest;
@@ -106,23 +119,42 @@ const fatalRequests = cached((jobs: Jobs) => {
 
 function suggester(jobs: Jobs, whole: Jobs, of: Asked) {
   const [runtime, requested, gpus] = jobs.valuesOf("runtime", "requestedProcessors", "gpus");
-  const [held, need] = [jobs.values(REQUEST_FIELDS[of]), needOf(jobs, of)];
-  const [{ hasDied, timedOut, ranItsCourse }, relations] = [outcomesOf(jobs), relationsOf(jobs)];
+  const [held, needs] = [jobs.values(REQUEST_FIELDS[of]), needsOf(jobs, whole, of)];
+  const [outcomes, relations] = [outcomesOf(jobs), relationsOf(jobs)];
+  const stranded = of === "cores" && jobs.has("gpus") ? misplacedIn(jobs, whole, "stranded") : [];
+  const hasDied = (job: number) => outcomes[job] === DIED;
   const owners = jobs.texts(ownerField(jobs)).codes;
   const fatal = of === "memory" ? fatalRequests(whole) : new Map<string, number>();
-  const isEvidence = (job: number) =>
-    need(job) >= 0 && ranItsCourse(job) && (of === "time" || runtime[job] >= MIN_MEASURED);
+  const shortest = of === "time" || of === "nodes" ? -Infinity : MIN_MEASURED;
   const isFatal = (rows: Uint32Array, amount: number) =>
     fatal.size > 0 &&
     rows.some((job) => relations(job).some((key) => amount <= (fatal.get(key) ?? 0)));
 
-  function judged(rows: Uint32Array) {
-    const evidence = rows.filter(isEvidence);
-    const usual = evidence.length < MIN_SIMILAR ? NaN : (quantile(evidence, COVERED, need) ?? NaN);
-    const suggested = ROUNDED[of](MARGIN * usual);
-    const known = rows.filter((job) => need(job) >= 0);
-    const isShort = (job: number) => need(job) > suggested || (of === "time" && timedOut(job));
-    return { usual, suggested, checked: known.length, tooSmall: known.filter(isShort).length };
+  /** The usual need, and the request that would cover it. Nodes are counted, and need no margin. */
+  function estimated(rows: Uint32Array) {
+    const evidence = new Float64Array(rows.length);
+    let count = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const job = rows[i];
+      if (needs[job] >= 0 && outcomes[job] < WAS_CUT_SHORT && runtime[job] >= shortest)
+        evidence[count++] = needs[job];
+    }
+    const usual = count < MIN_SIMILAR ? NaN : quantile(evidence.subarray(0, count), COVERED);
+    return { usual, suggested: ROUNDED[of](of === "nodes" ? usual : MARGIN * usual) };
+  }
+
+  /** How a request would have served, and what it would have freed at `spared` a job. */
+  function tried(rows: Uint32Array, suggested: number, spared = 0) {
+    let [checked, tooSmall, freed] = [0, 0, 0];
+    for (let i = 0; i < rows.length; i++) {
+      const job = rows[i];
+      if (!(needs[job] >= 0)) continue;
+      checked++;
+      if (needs[job] > suggested || (of === "time" && outcomes[job] === TIMED_OUT)) tooSmall++;
+      if (needs[job] <= suggested)
+        freed += (spared * (of === "time" ? 1 : runtime[job])) / HOUR || 0;
+    }
+    return { checked, tooSmall, freed };
   }
 
   /** From the owner's latest jobs of this size that were given more, and needed it. */
@@ -133,32 +165,31 @@ function suggester(jobs: Jobs, whole: Jobs, of: Asked) {
     const larger = items
       .subarray(starts[group], starts[group + 1])
       .subarray(-MOST_RECALLED)
-      .filter((job) => need(job) > asked && held[job] > asked && !hasDied(job));
-    const { usual, ...found } = judged(larger);
-    const suggested = isFatal(rows, found.suggested) ? NaN : found.suggested;
-    return { of, rows, asked, ...found, suggested, died, freed: 0 };
+      .filter((job) => needs[job] > asked && held[job] > asked && !hasDied(job));
+    const amount = estimated(larger).suggested;
+    const suggested = isFatal(rows, amount) ? NaN : amount;
+    return { of, rows, asked, suggested, died, ...tried(larger, amount) };
   }
 
   return (rows: Uint32Array): Suggestion | undefined => {
     const [first] = rows;
-    if (!(held[first] > 0) || (of === "cores" && gpus[first] > 0)) return undefined;
-    const died = of === "memory" ? rows.filter(hasDied).length : 0;
+    if (!(held[first] > 0)) return undefined;
+    // A GPU job's cores matter only where they keep others from its nodes' GPUs.
+    if (of === "cores" && gpus[first] > 0 && !rows.some((job) => stranded[job] > 0))
+      return undefined;
+    const died = of === "memory" && fatal.size > 0 ? rows.filter(hasDied).length : 0;
     if (died > 0) return more(rows, died);
     // Jobs with no known owner may be anyone's.
     if (rows.length < MIN_SIMILAR || owners[first] < 0) return undefined;
-    const { usual, ...found } = judged(rows);
-    const { suggested } = found;
+    const { usual, suggested } = estimated(rows);
+    if (!(suggested <= held[first] / 2)) return undefined;
     // Where whole nodes are handed out, a job holds more cores than it asked for.
     const isRoundedUp = of === "cores" && rows.some((job) => requested[job] <= suggested);
     // Fewer cores are no cure for a job that uses none.
     const isStalled = of === "cores" && usual < NO_USE;
-    if (!(suggested <= held[first] / 2) || isRoundedUp || isStalled || isFatal(rows, suggested))
-      return undefined;
+    if (isRoundedUp || isStalled || isFatal(rows, suggested)) return undefined;
     const spared = (held[first] - suggested) / (of === "time" ? 1 : RESOURCES[of].unitSize);
-    const freed = sum(rows, (job) =>
-      need(job) <= suggested ? (spared * (of === "time" ? 1 : runtime[job])) / HOUR : 0,
-    );
-    return { of, rows, asked: held[first], ...found, died, freed };
+    return { of, rows, asked: held[first], suggested, died, ...tried(rows, suggested, spared) };
   };
 }
 
@@ -180,7 +211,7 @@ const stepOf = (groups: number) => Math.max(GROUPS_A_STEP, Math.ceil(groups / 10
  * of: no job is told to ask for an amount of memory under which a related one died there.
  */
 export const suggestionsFor = cached((jobs: Jobs, whole: Jobs, of: Asked): Suggestion[] => {
-  if (!jobs.has(REQUEST_FIELDS[of])) return [];
+  if (!jobs.has(REQUEST_FIELDS[of]) || (of === "nodes" && !jobs.has("hosts"))) return [];
   const { count } = alikeInAll(jobs, similarFields(jobs, of));
   const steps: Suggestion[][] = [];
   for (let from = 0; from < count; from += stepOf(count))

@@ -49,13 +49,14 @@ export class ShortageClocks {
     }
     const needs = varying[depth % varying.length];
     shapes.sort((a, b) => needs[a] - needs[b]);
-    this.addTree(shapes.subarray(0, shapes.length >> 1), node, depth + 1);
-    this.#secondHalf[node] = this.addTree(shapes.subarray(shapes.length >> 1), node, depth + 1);
+    // Equal needs stay together, so that many owners' shapes share one leaf.
+    const median = needs[shapes[shapes.length >> 1]];
+    const half =
+      shapes.findIndex((shape) => needs[shape] >= median) ||
+      shapes.findIndex((shape) => needs[shape] > median);
+    this.addTree(shapes.subarray(0, half), node, depth + 1);
+    this.#secondHalf[node] = this.addTree(shapes.subarray(half), node, depth + 1);
     return node;
-  }
-
-  isWaitedOn(root: number): boolean {
-    return this.#waiting[root] > 0;
   }
 
   /** Runs the clocks of a tree's shapes that need more of any resource than is free. */

@@ -74,6 +74,26 @@ test("it agrees with a split made second by second", async () => {
   expect(Math.min(...seen)).toBeGreaterThan(100);
 });
 
+test("the owner of over half is found among hundreds", async () => {
+  const small = range(300).map((i) => ({ wait: 0, runtime: 10, processors: 1, user: `u${i}` }));
+  const [large, queued] = [0, 10].map((wait) => ({
+    wait,
+    runtime: 10,
+    processors: 301,
+    user: "u277",
+  }));
+  const parts = await split([
+    ...small,
+    large,
+    queued,
+    { ...queued, wait: 5, runtime: 0, user: "u21" },
+  ]);
+  expect(parts.slice(-2)).toEqual([
+    [0, 10, 0, 0],
+    [0, 0, 5, 0],
+  ]);
+});
+
 test("the parts add up to the wait, also in fractions of a second", async () => {
   const tenths = (most) => fc.nat(10 * most).map((each) => each / 10);
   await fc.assert(

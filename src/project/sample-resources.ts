@@ -1,4 +1,5 @@
 import { range } from "d3-array";
+import { HOUR } from "../math/calendar";
 import { type Random, seededRandom } from "../math/random";
 import { type Column, cellAt, countKnown, Dictionary, narrowedColumn } from "../trace/columns";
 import { NODE_FAIL, OUT_OF_MEMORY } from "../trace/efficiency";
@@ -7,7 +8,14 @@ import { compactHosts } from "../trace/hosts";
 import { Jobs } from "../trace/jobs";
 import type { Trace } from "../trace/trace";
 import { sampleTrace } from "./sample";
-import { GIBIBYTES_A_CORE, MACHINE_NOTE, type Placement, placeJobs } from "./sample-cluster";
+import {
+  CORES_A_GPU,
+  coresIn,
+  GIBIBYTES_A_CORE,
+  MACHINE_NOTE,
+  type Partition,
+  schedule,
+} from "./sample-cluster";
 import { PLAIN_SAMPLE_ID } from "./sample-ids";
 
 const ACCOUNTS = ["astro", "bio", "chem", "climate", "language", "materials", "vision"];
@@ -15,53 +23,83 @@ const ACCOUNTS = ["astro", "bio", "chem", "climate", "language", "materials", "v
 const [HOARDS_MEMORY, RUNS_SERIALLY, IDLES_GPUS, RUNS_OUT_OF_MEMORY, FAILS_OFTEN, CHAINS_JOBS] = [
   2, 3, 4, 5, 6, 7,
 ];
+const STRANDS_GPUS = 9;
+const LONGEST_HOLD = 12 * HOUR;
 const FAULTY_NODE = "c13";
 const EXIT_CODES: Record<string, string> = { FAILED: "1:0", [OUT_OF_MEMORY]: "0:125" };
 
-const usesGpus = (user: number) => user === 1 || user % 4 === 0;
+/** A user's jobs go to GPUs if they fit there, with the cores for one. */
+function partitionFor(user: number, processors: number): Partition {
+  const usual =
+    user === 1 || user === IDLES_GPUS
+      ? "a100"
+      : user === STRANDS_GPUS || user % 4 === 0
+        ? "v100"
+        : "cpu";
+  return processors >= CORES_A_GPU && processors <= coresIn(usual) ? usual : "cpu";
+}
 
 /** The sample that a source's id stands for. Stored projects need each id to keep its jobs. */
 export const sampleWithId = (id: string) =>
   id === PLAIN_SAMPLE_ID ? sampleTrace() : sampleWithResources();
 
-interface Job extends Placement {
+interface Job {
+  hosts: string[];
   user: number;
   processors: number;
+  gpus: number;
   runtime: number;
   requestedTime: number;
   hasFailed: boolean;
 }
 
-/** The jobs and the schedule of `sampleTrace`, with nodes, GPUs, usage and more ways to end. */
+/** The jobs of `sampleTrace` in three partitions, with nodes, GPUs, usage and more ways to end. */
 export function sampleWithResources(count?: number, seed = 1): Trace {
   const { jobs: data, info } = sampleTrace(count, seed);
   const plain = new Jobs(data);
   const random = seededRandom(seed + 1_000_003);
-  const [submit, wait, start, runtime, processors, requestedTime] = plain.valuesOf(
-    ...(["submit", "wait", "start", "runtime", "processors", "requestedTime"] as const),
+  const [submit, runtime, processors, requestedTime] = plain.valuesOf(
+    "submit",
+    "runtime",
+    "processors",
+    "requestedTime",
   );
   const numberIn = (field: string, job: number) => Number(cellAt(data.columns[field], job));
-  const wantsGpus = (job: number) => usesGpus(numberIn("user", job));
-  const placements = placeJobs({ start, runtime, processors }, wantsGpus, random);
-  const rows = range(plain.count).map((row) => {
+  const requests = range(plain.count).map((row) => {
+    const user = numberIn("user", row);
+    const held = user === CHAINS_JOBS ? Math.round(LONGEST_HOLD * random()) : 0;
+    const partition = partitionFor(user, processors[row]);
+    return {
+      user,
+      partition,
+      eligible: submit[row] + held,
+      runtime: runtime[row],
+      processors: processors[row],
+    };
+  });
+  const placements = schedule(requests, random);
+  const rows = requests.map(({ user, partition, eligible }, row) => {
+    const { start, hosts } = placements[row];
+    const gpus = user === STRANDS_GPUS ? hosts.length : processors[row] / CORES_A_GPU;
     const job: Job = {
-      ...placements[row],
-      user: numberIn("user", row),
+      hosts,
+      user,
+      gpus: partition === "cpu" ? 0 : gpus,
       processors: processors[row],
       runtime: runtime[row],
       requestedTime: requestedTime[row],
       hasFailed: cellAt(data.columns.status, row) === "failed",
     };
     const state = drawState(job, random);
-    const held = job.user === CHAINS_JOBS ? Math.round(wait[row] * random() ** 0.3) : 0;
     return {
+      wait: start - submit[row],
       nodes: job.hosts.length,
       gpus: job.gpus,
       ...drawUsage(job, state, random),
       account: ACCOUNTS[numberIn("group", row) - 1],
-      partition: job.gpus > 0 ? "gpu" : "cpu",
-      eligible: submit[row] + held,
-      gpuModel: job.model,
+      partition,
+      eligible,
+      gpuModel: partition === "cpu" ? "" : partition,
       hosts: compactHosts(job.hosts),
       state,
       exitCode: EXIT_CODES[state] ?? "0:0",

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { wasteOf } from "../engines/resources/advice";
 import { run } from "../testing/traces";
 import { cellAt } from "../trace/columns";
 import { expandHosts } from "../trace/hosts";
@@ -10,10 +11,10 @@ import { Workspace } from "./workspace";
 const sample = sampleWithId(SAMPLE_ID);
 const { jobs } = new Workspace(sample);
 
-test("the sample has the plain one's jobs and schedule, which stored projects still get", () => {
+test("the sample has the plain one's jobs, which stored projects still get", () => {
   const plain = sampleWithId(PLAIN_SAMPLE_ID);
   expect(Object.keys(plain.jobs.columns)).toEqual(Object.keys(sampleTrace(10).jobs.columns));
-  for (const name of ["submit", "wait", "runtime", "processors"])
+  for (const name of ["submit", "runtime", "processors"])
     expect(jobs.numbers(name).join()).toBe(plain.jobs.columns[name].values.join());
 });
 
@@ -37,7 +38,7 @@ test("no node has more jobs than cores, and no model more GPUs in use than there
       most[name] = Math.max(most[name] ?? 0, now[name]);
     }
   const { a100, v100, null: none, ...nodes } = most;
-  expect(Math.max(a100, v100)).toBe(24);
+  expect([a100, v100]).toEqual([32, 16]);
   expect(none).toBe(0);
   expect(Object.keys(nodes)).toHaveLength(32);
   expect(Math.max(...Object.values(nodes))).toBeLessThanOrEqual(8);
@@ -46,4 +47,14 @@ test("no node has more jobs than cores, and no model more GPUs in use than there
 test("its one faulty node is found, though a user fails often", async () => {
   const { result } = await run(new Workspace(sample), "nodes");
   expect(result.values).toMatchObject({ nodes: 32, suspects: 1 });
+});
+
+test("its waits come from full partitions, and it has waste of each resource", async () => {
+  const { result } = await run(new Workspace(sample), "waits");
+  const classes = result.tables.find(({ id }) => id === "classes").rows;
+  expect(classes.map((row) => row.class).sort()).toEqual(["a100", "cpu", "v100"]);
+  for (const { idleShare } of classes) expect(idleShare).toBeLessThan(0.2);
+  expect(wasteOf(jobs).patterns.map(({ pattern }) => pattern.id)).toEqual(
+    expect.arrayContaining(["no-gpu", "stranding", "serial", "spare-memory", "out-of-memory"]),
+  );
 });

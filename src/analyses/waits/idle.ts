@@ -8,13 +8,13 @@ import {
 } from "../../engines/resources/contention";
 import { loadedSeconds } from "../../engines/resources/load";
 import { CAUSES } from "../../engines/resources/wait-causes";
-import { HOUR } from "../../math/calendar";
+import { HOUR, MINUTE } from "../../math/calendar";
 import { hullOf } from "../../math/stretches";
 import { aggregate, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { counted, listed } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
-import { percent, type Scope, splitAmong } from "./causes";
+import { countSplit, percent, type Scope, splitAmong } from "./causes";
 import { isPartitioned, nodesIn } from "./pools";
 
 // A partition below its peak may have had room, or may have been down, or full of jobs that the log
@@ -23,6 +23,8 @@ import { isPartitioned, nodesIn } from "./pools";
 const [HELD, IDLE] = [CAUSES.indexOf("held"), CAUSES.indexOf("idle")];
 /** From this share of its peak on, a partition was busy. */
 const BUSY_SHARE = 0.7;
+/** A mean wait below this may be no more than a scheduler's cycle, or a node's boot. */
+const BRIEF_WAIT = 5 * MINUTE;
 const NOTABLE_SHARE = 0.1;
 
 /** The seconds of eligible waiting, weighted by load, and those outside the log's cover. */
@@ -72,7 +74,9 @@ export function idleFindings(scope: Scope, rows?: RowSet): string[] {
     (seconds) => seconds / HOUR / (total - hours[HELD]),
   );
   const place = isPartitioned(whole) ? "their partition" : "the machine";
+  const isBrief = (total - hours[HELD]) * HOUR < BRIEF_WAIT * countSplit(scope, rows);
   const suspects = [
+    ...(isBrief ? ["the time that it takes to start a job"] : []),
     ...(load >= BUSY_SHARE
       ? ["fragmentation", "large jobs at the head of the queue", "limits"]
       : ["jobs that the log lacks", "downtime", "reservations", "limits"]),

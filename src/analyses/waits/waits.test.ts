@@ -1,8 +1,9 @@
 import { range, sum } from "d3-array";
 import { expect, test } from "vitest";
 import { presentView } from "../../project/presenting";
+import { Workspace } from "../../project/workspace";
 import { workspaceWith } from "../../testing/resources";
-import { rule, run, workspaceOf } from "../../testing/traces";
+import { read, rule, run, swf, workspaceOf } from "../../testing/traces";
 
 const HOUR = 3600;
 const job = (user, waitHours, more) => ({
@@ -115,4 +116,22 @@ test("a partition that was busy, though not at its peak, points to its schedulin
   expect((await findingsIn([long, job("ada", 3, { processors: 2 })]))[2]).toBe(
     "While they waited, the log has their partition at 80% of its peak on average, so look for fragmentation, large jobs at the head of the queue and limits.",
   );
+});
+
+test("waits of seconds point first to the scheduler's own delay", async () => {
+  expect((await findingsIn([job("ada", 1 / 60)]))[2]).toContain(
+    "so look for the time that it takes to start a job",
+  );
+});
+
+test("a slice of some users says that it cannot show room, and a slice of time does not", async () => {
+  const text = swf([1, 2].map((user) => ({ wait: 9, runtime: 9, processors: 1, user })));
+  const topicWith = async (expression) => {
+    const trace = await read(text, { settings: { slice: [expression] } });
+    return tableOf(await run(new Workspace(trace), "waits"), "findings")[0].topic;
+  };
+  expect([await topicWith("user == 1"), await topicWith("submit < 1h")]).toEqual([
+    "Slice",
+    "Waits",
+  ]);
 });

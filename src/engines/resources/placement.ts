@@ -2,6 +2,7 @@ import { groups, max, median, range } from "d3-array";
 import { cached } from "../../math/cache";
 import { gather, indicesWhere } from "../../math/order";
 import { elapsedWithin, type Stretch } from "../../math/stretches";
+import type { MeasuredResource } from "../../trace/efficiency";
 import { allOf, not } from "../../trace/expression/compose";
 import { computedColumn, matching } from "../../trace/expression/evaluate";
 import { quote } from "../../trace/expression/literals";
@@ -48,15 +49,24 @@ function spreadKinds(log: Jobs): NodeKind[] {
   });
 }
 
+const onOneNode = cached((log: Jobs) => {
+  const nodes = log.values("nodes");
+  return log.subset(indicesWhere(log.count, (job) => nodes[job] === 1));
+});
+
 /** A node is taken to be as large as the fullest of those with its GPUs, and its name but for digits. */
 function strandingKinds(log: Jobs): NodeKind[] {
-  const { names, peak } = nodeSizesOf(log);
-  const gpusOf = (node: number) => Math.floor(peak.gpus[node]);
+  const { names, largest } = nodeSizesOf(log);
+  // Jobs on several nodes may be spread unevenly, which would inflate a peak.
+  const { peak } = nodeSizesOf(onOneNode(log));
+  const sizeOf = (node: number, of: MeasuredResource) =>
+    Math.max(peak[of][node], largest[of][node]);
+  const gpusOf = (node: number) => Math.floor(sizeOf(node, "gpus"));
   const keyOf = (node: number) => `${gpusOf(node)} ${names[node].replace(/\d+/g, "")}`;
   return groups(range(names.length), keyOf).map(([, nodes]) => {
     const [kind, gpus] = [{ names: nodes.map((node) => names[node]) }, gpusOf(nodes[0])];
-    const [cores = 0, memory = 0] = [peak.cores, peak.memory].map((each) =>
-      max(nodes, (node) => Math.ceil(FULL_SHARE * each[node])),
+    const [cores = 0, memory = 0] = (["cores", "memory"] as const).map((of) =>
+      max(nodes, (node) => Math.ceil(FULL_SHARE * sizeOf(node, of))),
     );
     // Where whole nodes are handed out, a job holds more cores than it asked for.
     const asked = `!(requestedProcessors < ${cores} * nodes)`;

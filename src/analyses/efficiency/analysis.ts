@@ -1,5 +1,5 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
-import { type Stat, statsOf } from "../../figures/presentation";
+import { deferredIfSelected, type Stat, statsOf } from "../../figures/presentation";
 import { type RowSet, unsliced } from "../../query/row-set";
 import type { Jobs } from "../../trace/jobs";
 import { type EfficiencyParameters, VALUES } from "./declaration";
@@ -55,7 +55,9 @@ export function present([view]: RunView<EfficiencyParameters, null>[]) {
     },
     tables: {
       findings: findingsOf(scope, parameters, selection.rows()),
-      waste: () => wasteTable(scope, without(scope.classes.by), MAX_CLASSES),
+      waste: deferredIfSelected(selection, () =>
+        wasteTable(scope, without(scope.classes.by), MAX_CLASSES),
+      ),
       patterns: () => patternsTable(scope, whole, without(SOURCES.pattern)),
       advice: () => adviceTable(scope, whole, without(SOURCES.advice), MAX_ADVICE_OF_EACH),
       worstJobs: () => worstJobsTable(scope, without(SOURCES.job)),

@@ -7,6 +7,7 @@ import {
   writeRequest,
 } from "../../engines/resources/advice";
 import {
+  canShow,
   PATTERNS,
   patternCodes,
   selectPattern,
@@ -98,16 +99,20 @@ export function wasteTable(scope: Scope, rows?: RowSet, most = Infinity): Table 
 }
 
 export function patternsTable({ jobs, shown }: Scope, whole: Jobs, rows?: RowSet): Table {
-  const found = shownFirst(WASTED, shown).flatMap((of) => {
-    const codes = patternCodes(jobs, of, whole);
-    const counts = tallyOf(rows, codes, PATTERNS.length);
-    const present = range(PATTERNS.length).filter((code) => counts[code] > 0);
-    const hours =
-      present.length > 0 ? sumsBy(rows, codes, PATTERNS.length, wastedHours(jobs, of, whole)) : [];
-    return present
-      .map((code) => ({ ...PATTERNS[code], jobs: counts[code], hours: hours[code].sum }))
-      .sort((a, b) => (b.hours || 0) - (a.hours || 0));
-  });
+  const found = shownFirst(WASTED, shown)
+    .filter((of) => canShow(jobs, of))
+    .flatMap((of) => {
+      const codes = patternCodes(jobs, of, whole);
+      const counts = tallyOf(rows, codes, PATTERNS.length);
+      const present = range(PATTERNS.length).filter((code) => counts[code] > 0);
+      const hours =
+        present.length > 0
+          ? sumsBy(rows, codes, PATTERNS.length, wastedHours(jobs, of, whole))
+          : [];
+      return present
+        .map((code) => ({ ...PATTERNS[code], jobs: counts[code], hours: hours[code].sum }))
+        .sort((a, b) => (b.hours || 0) - (a.hours || 0));
+    });
   return {
     id: "patterns",
     title: "Patterns",

@@ -9,7 +9,7 @@ import { CAUSES, type Cause, splitWaits } from "../../engines/resources/wait-cau
 import { binned } from "../../figures/charts/binning";
 import { HOUR } from "../../math/calendar";
 import type { Codes, Numbers } from "../../math/numbers";
-import { sumsBy, tallyOf } from "../../query/aggregates";
+import { aggregate } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { counted, formatValue } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
@@ -54,25 +54,54 @@ export function scopeOf(jobs: Jobs, whole: Jobs, { by }: WaitsParameters): Scope
 
 /** Some jobs' hours under each cause, and in all. */
 export interface Split {
+  /** Those whose wait is split. */
+  jobs: number;
   hours: number[];
   total: number;
   /** The place of the cause with the most. */
   main: number;
 }
 
-const splitOf = (seconds: number[]): Split => ({
+const TOTALS = 1 + CAUSES.length;
+
+/** For each bin, its jobs and then their seconds under each cause. */
+const causeTotals = aggregate(([held, own, full, idle]: Numbers[], binOf: Codes, bins: number) => ({
+  length: binOf.length,
+  size: TOTALS * bins,
+  add(rows, totals) {
+    for (let i = 0; i < rows.length; i++) {
+      const job = rows[i];
+      const at = TOTALS * binOf[job];
+      if (at < 0 || Number.isNaN(idle[job])) continue;
+      totals[at]++;
+      totals[at + 1] += held[job];
+      totals[at + 2] += own[job];
+      totals[at + 3] += full[job];
+      totals[at + 4] += idle[job];
+    }
+  },
+}));
+
+const splitOf = ([jobs, ...seconds]: Iterable<number>): Split => ({
+  jobs,
   hours: seconds.map((each) => each / HOUR),
   total: sum(seconds) / HOUR,
   main: maxIndex(seconds),
 });
 
-/** From the classes' sums, which a page has anyway. */
-export const splitAmong = ({ parts, classes: { codes, texts } }: Scope, rows?: RowSet) =>
-  splitOf(parts.map((part) => sum(tallyOf(rows, codes, texts.length, part))));
+/** From the classes' totals, which a page has anyway. */
+export function splitAmong({ parts, classes: { codes, texts } }: Scope, rows?: RowSet): Split {
+  const all = new Float64Array(TOTALS);
+  for (const [at, total] of causeTotals(rows, parts, codes, texts.length).entries())
+    all[at % TOTALS] += total;
+  return splitOf(all);
+}
 
 export function splitsBy({ parts }: Scope, rows: RowSet | undefined, binOf: Codes, bins: number) {
-  const sums = parts.map((part) => tallyOf(rows, binOf, bins, part));
-  return Array.from({ length: bins }, (_, bin) => splitOf(sums.map((each) => each[bin])));
+  const totals = causeTotals(rows, parts, binOf, bins);
+  return Array.from({ length: bins }, (_, bin) =>
+    splitOf(totals.subarray(TOTALS * bin, TOTALS * (bin + 1))),
+  );
 }
 
 export const sharesOf = ({ hours, total }: Split) =>
@@ -83,20 +112,16 @@ export const valuesOf = (split: Split) => ({ waitHours: split.total, ...sharesOf
 /** The classes that have a job whose wait is split. */
 export function longestFirst(scope: Scope, rows?: RowSet) {
   const { codes, texts } = scope.classes;
-  const counts = sumsBy(rows, codes, texts.length, scope.parts[0]);
   return splitsBy(scope, rows, codes, texts.length)
-    .map((split, code) => ({ ...split, code, jobs: counts[code].count }))
+    .map((split, code) => ({ ...split, code }))
     .filter(({ jobs }) => jobs > 0)
     .sort((a, b) => b.total - a.total);
 }
 
 export const periodsOf = (jobs: Jobs) => binned(jobs, "submit", { bins: PERIODS });
 
-export const countSplit = ({ parts, classes: { codes, texts } }: Scope, rows?: RowSet) =>
-  sum(sumsBy(rows, codes, texts.length, parts[0]), ({ count }) => count);
-
 /** For a hint: the jobs that a figure rests on. */
 export const basisOf = (scope: Scope, rows?: RowSet) =>
-  `${counted(countSplit(scope, rows), rows ? "selected job" : "job")} with a known wait`;
+  `${counted(splitAmong(scope, rows).jobs, rows ? "selected job" : "job")} with a known wait`;
 
 export const percent = ({ clock }: Jobs, share: number) => formatValue(share, "share", clock);

@@ -18,7 +18,7 @@ import { namesIn } from "../../trace/expression/parse";
 import { howToGet } from "../../trace/fields";
 import { counted, formatNumber, inSentence, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { countSplit, percent, type Scope, splitAmong, splitsBy } from "./causes";
+import { percent, type Scope, splitAmong, splitsBy } from "./causes";
 import type { WaitsParameters } from "./declaration";
 import { idleFindings } from "./idle";
 import { isPartitioned, nodesIn } from "./pools";
@@ -131,7 +131,7 @@ export function findingsOf(scope: Scope, among?: RowSet): Table {
 
 export function notesOf(scope: Scope, { by }: WaitsParameters): string[] {
   const { jobs, whole, classes } = scope;
-  const [withWait, split] = [spreadOf(jobs.values("wait")).known, countSplit(scope)];
+  const [withWait, split] = [spreadOf(jobs.values("wait")).known, splitAmong(scope).jobs];
   const resources = listed.format(contendedResources(whole).map(({ label }) => inSentence(label)));
   const place = isPartitioned(whole) ? "its partition's jobs" : "the log's jobs";
   const notes = [

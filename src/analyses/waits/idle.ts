@@ -14,7 +14,7 @@ import { aggregate, tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { counted, listed } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
-import { countSplit, percent, type Scope, splitAmong } from "./causes";
+import { percent, type Scope, splitAmong } from "./causes";
 import { isPartitioned, nodesIn } from "./pools";
 
 // A partition below its peak may have had room, or may have been down, or full of jobs that the log
@@ -69,12 +69,12 @@ function sharedNodes({ jobs, whole, parts }: Scope, rows?: RowSet): string[] {
 
 export function idleFindings(scope: Scope, rows?: RowSet): string[] {
   const { jobs, whole, parts } = scope;
-  const { total, hours } = splitAmong(scope, rows);
+  const { jobs: count, total, hours } = splitAmong(scope, rows);
   const [load, uncovered] = waitedSeconds(rows, { jobs, whole, parts }).map(
     (seconds) => seconds / HOUR / (total - hours[HELD]),
   );
   const place = isPartitioned(whole) ? "their partition" : "the machine";
-  const isBrief = (total - hours[HELD]) * HOUR < BRIEF_WAIT * countSplit(scope, rows);
+  const isBrief = (total - hours[HELD]) * HOUR < BRIEF_WAIT * count;
   const suspects = [
     ...(isBrief ? ["the time that it takes to start a job"] : []),
     ...(load >= BUSY_SHARE

@@ -1,7 +1,6 @@
 import { uncoveredNote } from "../../figures/charts/binning";
 import { columnsOf, type Table, type TableColumn } from "../../figures/table";
 import { HOUR } from "../../math/calendar";
-import { sumsBy } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import { inSentence } from "../../trace/format";
 import {
@@ -27,7 +26,7 @@ const SPLIT_COLUMNS: TableColumn[] = [
   ...Object.entries(VALUES).map(([key, measure]) => ({ key, ...measure })),
 ];
 
-const splitRow = (split: Split & { jobs: number }) => ({
+const splitRow = (split: Split) => ({
   mainCause: split.total > 0 ? SHOWN_CAUSES[split.main].name : null,
   jobs: split.jobs,
   meanWait: (split.total * HOUR) / split.jobs,
@@ -71,11 +70,10 @@ export function classesTable(scope: Scope, rows?: RowSet, most = Infinity): Tabl
 }
 
 export function periodsTable(scope: Scope, rows?: RowSet): Table {
-  const { jobs, parts } = scope;
+  const { jobs } = scope;
   const { bins, binOf } = periodsOf(jobs);
-  const counts = sumsBy(rows, binOf, bins.length, parts[0]);
   const listed = splitsBy(scope, rows, binOf, bins.length)
-    .map((split, i) => ({ ...split, ...bins[i], jobs: counts[i].count }))
+    .map((split, i) => ({ ...split, ...bins[i] }))
     .filter((period) => period.jobs > 0);
   return {
     id: "periods",

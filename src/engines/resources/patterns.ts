@@ -4,6 +4,7 @@ import { mapped, type Numbers } from "../../math/numbers";
 import type { TextColumn } from "../../trace/columns";
 import { idleHoursOf, type MeasuredResource, OUT_OF_MEMORY } from "../../trace/efficiency";
 import { allOf, not } from "../../trace/expression/compose";
+import type { FieldName } from "../../trace/fields";
 import type { Jobs } from "../../trace/jobs";
 import { type Misplacement, misplacedIn, selectMisplaced } from "./placement";
 
@@ -200,6 +201,18 @@ const CLASSIFIERS: Record<Exclude<Wasted, Misplacement>, (jobs: Jobs, codes: Int
         codes[job] = long;
   },
 };
+
+const EVIDENCE: Record<Wasted, FieldName[]> = {
+  cores: ["cpuTime"],
+  gpus: ["gpuUse"],
+  memory: ["memory", "state"],
+  nodes: ["hosts"],
+  stranded: ["hosts"],
+  time: ["requestedTime"],
+};
+
+/** Whether these jobs record anything that could show such waste. */
+export const canShow = (jobs: Jobs, of: Wasted) => EVIDENCE[of].some((field) => jobs.has(field));
 
 const isMisplacement = (of: Wasted) => of === "nodes" || of === "stranded";
 

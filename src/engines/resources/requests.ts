@@ -7,7 +7,7 @@ import { alikeInAll, ownerField } from "../../trace/alike";
 import { OUT_OF_MEMORY } from "../../trace/efficiency";
 import type { Jobs } from "../../trace/jobs";
 import { RESOURCES } from "../../trace/resources";
-import { type Asked, NO_USE, SERIAL_CORES } from "./patterns";
+import { type Asked, canShow, NO_USE, SERIAL_CORES } from "./patterns";
 import { misplacedIn } from "./placement";
 
 /** With fewer similar jobs to go on, no amount is suggested. */
@@ -117,6 +117,11 @@ const fatalRequests = cached((jobs: Jobs) => {
   return largest;
 });
 
+function isAnyAtMost(values: Numbers, rows: Uint32Array, limit: number): boolean {
+  for (let i = 0; i < rows.length; i++) if (values[rows[i]] <= limit) return true;
+  return false;
+}
+
 function suggester(jobs: Jobs, whole: Jobs, of: Asked) {
   const [runtime, requested, gpus] = jobs.valuesOf("runtime", "requestedProcessors", "gpus");
   const [held, needs] = [jobs.values(REQUEST_FIELDS[of]), needsOf(jobs, whole, of)];
@@ -184,7 +189,7 @@ function suggester(jobs: Jobs, whole: Jobs, of: Asked) {
     const { usual, suggested } = estimated(rows);
     if (!(suggested <= held[first] / 2)) return undefined;
     // Where whole nodes are handed out, a job holds more cores than it asked for.
-    const isRoundedUp = of === "cores" && rows.some((job) => requested[job] <= suggested);
+    const isRoundedUp = of === "cores" && isAnyAtMost(requested, rows, suggested);
     // Fewer cores are no cure for a job that uses none.
     const isStalled = of === "cores" && usual < NO_USE;
     if (isRoundedUp || isStalled || isFatal(rows, suggested)) return undefined;
@@ -211,7 +216,7 @@ const stepOf = (groups: number) => Math.max(GROUPS_A_STEP, Math.ceil(groups / 10
  * of: no job is told to ask for an amount of memory under which a related one died there.
  */
 export const suggestionsFor = cached((jobs: Jobs, whole: Jobs, of: Asked): Suggestion[] => {
-  if (!jobs.has(REQUEST_FIELDS[of]) || (of === "nodes" && !jobs.has("hosts"))) return [];
+  if (!jobs.has(REQUEST_FIELDS[of]) || !canShow(jobs, of)) return [];
   const { count } = alikeInAll(jobs, similarFields(jobs, of));
   const steps: Suggestion[][] = [];
   for (let from = 0; from < count; from += stepOf(count))

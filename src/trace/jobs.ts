@@ -128,9 +128,12 @@ export const hoursOf = (jobs: Jobs, { hours }: Resource): Numbers =>
   jobs.names().includes(hours) ? derivedColumn(jobs, hours).values : jobs.values(hours);
 
 /** Whether any job's hours of a resource are known. */
-export const hasHours = (jobs: Jobs, { hours, size }: Resource) =>
-  jobs.has(size) &&
-  (jobs.names().includes(hours) ? isKnown(derivedColumn(jobs, hours)) : jobs.has(hours));
+export const hasHours = (jobs: Jobs, { size }: Resource) =>
+  jobs.has(size) && areBothKnown(jobs.values(size), elapsedTimes(jobs));
+
+const areBothKnown = cached((a: Numbers, b: Numbers) =>
+  a.some((value, job) => !Number.isNaN(value * b[job])),
+);
 
 /** Run times, with the time so far of the jobs that are still running. */
 export const elapsedTimes = cached((jobs: Jobs): Numbers => {
@@ -210,6 +213,7 @@ export class Jobs {
   readonly machineSize: number | null;
   readonly isMachineSizeSet?: boolean;
   readonly opensAt?: number;
+  readonly slice?: string[];
   readonly synthetic?: boolean;
   readonly #columns: Map<string, Column>;
   #cover?: Stretch[];
@@ -225,6 +229,7 @@ export class Jobs {
     isMachineSizeSet,
     opensAt,
     cover,
+    slice,
     synthetic,
   }: JobData) {
     this.count = count;
@@ -233,6 +238,7 @@ export class Jobs {
     this.isMachineSizeSet = isMachineSizeSet;
     this.opensAt = opensAt;
     this.#cover = cover;
+    this.slice = slice;
     this.synthetic = synthetic;
     this.#columns = new Map(Object.entries(columns));
     exemptFromBudget(buffersOf(columns));
@@ -371,7 +377,7 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize, isMachineSizeSet, opensAt, cover, synthetic } = this;
+    const { count, clock, machineSize, isMachineSizeSet, opensAt, cover, slice, synthetic } = this;
     return {
       count,
       clock,
@@ -379,6 +385,7 @@ export class Jobs {
       isMachineSizeSet,
       opensAt,
       cover,
+      slice,
       synthetic,
       columns: Object.fromEntries(columns),
     };

@@ -23,7 +23,7 @@ export function run(
       findingsOf(scope, parameters),
       // Scripts are promised the worst in cores first, whatever the resource.
       wasteTable({ ...scope, shown: scope.measured[0] }),
-      patternsTable(scope),
+      patternsTable(scope, whole),
       adviceTable(scope, whole),
       worstJobsTable(scope),
     ],
@@ -58,7 +58,7 @@ export function present([view]: RunView<EfficiencyParameters, null>[]) {
       waste: deferredIfSelected(selection, () =>
         wasteTable(scope, without(scope.classes.by), MAX_CLASSES),
       ),
-      patterns: patternsTable(scope, selection.rows(SOURCES.pattern)),
+      patterns: () => patternsTable(scope, whole, without(SOURCES.pattern)),
       advice: () => adviceTable(scope, whole, without(SOURCES.advice), MAX_ADVICE_OF_EACH),
       worstJobs: () => worstJobsTable(scope, without(SOURCES.job)),
     },

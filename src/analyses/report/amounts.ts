@@ -1,19 +1,16 @@
 import { cached } from "../../math/cache";
 import type { Numbers } from "../../math/numbers";
 import type { Unit } from "../../trace/columns";
-import { MEASURED_RESOURCES, USE_FIELDS, usedHoursOf } from "../../trace/efficiency";
 import { hasHours, type Jobs } from "../../trace/jobs";
 import { ALL_RESOURCES, type Resource } from "../../trace/resources";
+import { hoursIn, type Slice } from "./slice";
 
 /** Something of each job that adds up, over classes of jobs and over periods. */
 export interface Amount {
   /** In values and rows. */
   key: string;
-  values: Numbers;
-  /** If set, a value is held all through the run, and this much of it for an hour makes 1. */
-  unitSize?: number;
-  /** It does not grow with a job's time, as a fee does not, and so is never split between periods. */
-  isFlat?: boolean;
+  /** Each row's part of it in the period, or NaN. */
+  partsIn(slice: Slice): Numbers;
 }
 
 /** An amount that the user has asked for. */
@@ -28,19 +25,21 @@ export interface Sum extends Amount {
   definition: string;
 }
 
-export const hoursAmount = (jobs: Jobs, { hours, size, unitSize }: Resource): Amount => ({
-  key: hours,
-  values: jobs.values(size),
-  unitSize,
+/** Each row's hours in the period, times a field that it held all through its run. */
+export const heldIn = cached((slice: Slice, field: string, unitSize: number) => {
+  const [{ rows }, hours, sizes] = [slice, hoursIn(slice), slice.jobs.values(field)];
+  const held = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) held[i] = (hours[i] * sizes[rows[i]]) / unitSize;
+  return held;
 });
 
-/** The hours of each resource that the log records: in all, and held, used and idle where it has the use. */
-export const resourceAmounts = cached((jobs: Jobs): Amount[] => [
-  ...ALL_RESOURCES.filter((each) => hasHours(jobs, each)).map((each) => hoursAmount(jobs, each)),
-  ...MEASURED_RESOURCES.filter((id) => jobs.has(USE_FIELDS[id])).flatMap((id) =>
-    Object.entries(usedHoursOf(jobs, id)).map(([kind, values]) => ({
-      key: `${id} ${kind}`,
-      values,
-    })),
-  ),
-]);
+export const hoursAmount = cached(
+  ({ hours, size, unitSize }: Resource): Amount => ({
+    key: hours,
+    partsIn: (slice) => heldIn(slice, size, unitSize),
+  }),
+);
+
+/** The hours of each resource that the log records. */
+export const resourceAmounts = (jobs: Jobs) =>
+  ALL_RESOURCES.filter((each) => hasHours(jobs, each)).map((each) => hoursAmount(each));

@@ -1,10 +1,10 @@
 import { WEEK } from "../../math/calendar";
 import { hullOf, lengthOf, totalLength } from "../../math/stretches";
 import { edgeTolerance, endOf } from "../../trace/extent";
-import { RUNTIME_SO_FAR, STATUSES } from "../../trace/fields";
+import { STATUSES } from "../../trace/fields";
 import { counted, formatDuration, formatNumber, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
-import { hoursOf } from "../../trace/jobs";
+import { elapsedTimes } from "../../trace/jobs";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
 import { ALL_RESOURCES } from "../../trace/resources";
 import { MAX_PLAUSIBLE_UTILISATION, MEASURES_OF } from "./measures";
@@ -15,6 +15,7 @@ import type { ReportStats } from "./stats";
 import { firstFew, sumNotes, sumWarnings } from "./sum-notes";
 
 const NOTABLE_SHARE = 0.05;
+const PREEMPTED = STATUSES.indexOf("preempted");
 
 const isPartial = ({ coverage }: ReportPeriod) => coverage.share < 1;
 
@@ -45,6 +46,7 @@ export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
   const isEarlier =
     !scope.parameters.period && jobs.cover.length > 0 && keptUntil < lastSubmission - WEEK;
   return [
+    ...sliceWarnings(scope),
     ...coverageWarnings(
       scope,
       period,
@@ -64,6 +66,13 @@ export function warningsOf(scope: ReportScope, stats: ReportStats): string[] {
   ];
 }
 
+const sliceWarnings = ({ whole: { slice } }: ReportScope) =>
+  slice
+    ? [
+        `This report is of a slice of the log: the jobs where ${slice.join(" and ")}. Every total and utilisation leaves out the other jobs, even those that ran in the period.`,
+      ]
+    : [];
+
 /** A job that is killed for its memory has used all of it, and so looks efficient. */
 function memoryWarnings({ now: { outOfMemory, jobs, memoryEfficiency } }: ReportStats): string[] {
   return memoryEfficiency >= 0 && outOfMemory > NOTABLE_SHARE * jobs
@@ -75,7 +84,7 @@ function memoryWarnings({ now: { outOfMemory, jobs, memoryEfficiency } }: Report
 
 function capacityWarnings({ jobs, capacities }: ReportScope, { now }: ReportStats): string[] {
   return ALL_RESOURCES.flatMap(({ id, one, many }) => {
-    const { utilisation = "" } = MEASURES_OF[id];
+    const { utilisation } = MEASURES_OF[id];
     const otherCause = jobs.has("wait")
       ? `jobs shared ${many}`
       : "they waited, which the log does not record";
@@ -86,7 +95,7 @@ function capacityWarnings({ jobs, capacities }: ReportScope, { now }: ReportStat
 }
 
 function coverageWarnings(
-  { extent, jobs: { clock } }: ReportScope,
+  { extent, jobs: { clock, slice } }: ReportScope,
   period: ReportPeriod,
   consequence: string,
 ) {
@@ -94,17 +103,18 @@ function coverageWarnings(
   const [opens, last] = [extent.opens, extent.lastSubmission].map((time) =>
     toTheMinute(time, clock),
   );
+  const log = slice ? "slice" : "log";
   const silence = gap ? `, with none in ${datesOf(gap, clock)}` : "";
   const reach = `it runs from ${opens} to its last submission at ${last}${silence}`;
   const percent = Math.min(99, Math.round(100 * share)) || "under 1";
   const partly =
     period.to <= extent.opens || period.from > extent.closes
-      ? `The log does not cover ${period.name}: ${reach}.`
-      : `The log covers ${period.name} only partly (${percent}%): ${reach}. ${consequence}`;
+      ? `The ${log} does not cover ${period.name}: ${reach}.`
+      : `The ${log} covers ${period.name} only partly (${percent}%): ${reach}. ${consequence}`;
   if (isPartial(period)) return [partly];
   return gap
     ? [
-        `No job was submitted in ${datesOf(gap, clock)}, so the log may lack part of ${period.name}.`,
+        `No job was submitted in ${datesOf(gap, clock)}, so the ${log} may lack part of ${period.name}.`,
       ]
     : [];
 }
@@ -139,17 +149,22 @@ export function notesOf(scope: ReportScope, { now }: ReportStats) {
   const { period, before, jobs, resource, capacities, parameters, rules } = scope;
   const hoursName = inSentence(resource.hoursLabel);
   const { start, end } = jobIntervals(jobs);
-  const [wait, soFar] = jobs.valuesOf("wait", RUNTIME_SO_FAR);
-  const hours = hoursOf(jobs, resource);
+  const [wait, runtime, sizes] = jobs.valuesOf("wait", "runtime", resource.size);
+  const elapsed = elapsedTimes(jobs);
   const status = jobs.texts("status").codes;
-  const countJobs = (test: (job: number) => boolean) => period.slice.rows.filter(test).length;
+  function countJobs(test: (job: number) => boolean): number {
+    const { rows } = period.slice;
+    let count = 0;
+    for (let i = 0; i < rows.length; i++) if (test(rows[i])) count++;
+    return count;
+  }
   const crossing = countJobs(
     (job) => start[job] < period.slice.from || (start[job] < period.to && end[job] > period.to),
   );
   const noWait = countJobs((job) => Number.isNaN(wait[job]) && end[job] >= 0);
-  const running = countJobs((job) => soFar[job] >= 0);
+  const running = countJobs((job) => Number.isNaN(runtime[job]) && elapsed[job] >= 0);
   const noStatus = countJobs((job) => status[job] < 0);
-  const noHours = countJobs((job) => Number.isNaN(hours[job]));
+  const noHours = countJobs((job) => Number.isNaN(sizes[job] * elapsed[job]));
   const capacity = capacities[resource.id];
   const { inUse } = period.coverage;
   const over =
@@ -167,7 +182,7 @@ export function notesOf(scope: ReportScope, { now }: ReportStats) {
   }).flatMap(([name, value]) => (Number.isNaN(value) ? name : []));
   return [
     "A job and its outcome count in the period in which it was submitted, and its wait in the period in which it started.",
-    period.slice.rows.some((job) => status[job] === STATUSES.indexOf("preempted")) &&
+    countJobs((job) => status[job] === PREEMPTED) > 0 &&
       "Each attempt of a requeued job is a job, and all but the last show as preempted.",
     `Hours count in the period in which they were used, so periods add up. Split at this period's start or end: ${counted(crossing, "job")}.`,
     noWait > 0 &&
@@ -176,10 +191,14 @@ export function notesOf(scope: ReportScope, { now }: ReportStats) {
     noHours > 0 &&
       `With no ${hoursName} (never started, or no run time or size): ${counted(noHours, "job")}.`,
     ...sumNotes(scope),
-    MEASURES_OF[resource.id].utilisation !== undefined &&
-      (capacity === undefined
-        ? `Utilisation needs the machine's capacity, which the log does not state. Give its number of ${resource.many}.`
-        : `Utilisation is the ${hoursName} used, divided by those that ${formatNumber(capacity)} ${resource.many} (${resource.id !== "cores" || parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`),
+    capacity === undefined
+      ? `Utilisation needs the machine's capacity, which the log does not state. Give its number of ${resource.many}.`
+      : `Utilisation is the ${hoursName} used, divided by those that ${formatNumber(capacity)} ${resource.many} (${resource.id !== "cores" || parameters.capacity ? "as given" : jobs.machineSizeSource}) offer in ${over}, with no allowance for downtime.`,
+    now.memoryUtilisation >= 0 && "Memory utilisation counts the memory that jobs asked for.",
+    now.nodeUtilisation >= 0 &&
+      (jobs.has("hosts")
+        ? "In node utilisation a node that jobs share counts once, though each job has its node-hours."
+        : "The log does not name each job's nodes, so in node utilisation a shared node counts once for each job."),
     now.completedShare >= 0 &&
       `Completed is a share of the jobs that have ended${noStatus > 0 ? `, excluding ${counted(noStatus, "job")} with no known status` : ""}.`,
     now.cpuEfficiency >= 0 &&

@@ -1,11 +1,11 @@
 import { greatest, group } from "d3-array";
 import { type PatternFound, wasteOf } from "../../engines/resources/advice";
-import { ownerField } from "../../engines/resources/alike";
 import { PATTERNS, patternCodes, wastedHours } from "../../engines/resources/patterns";
 import type { Notice } from "../../figures/report";
 import { columnsOf } from "../../figures/table";
 import { membersOf } from "../../math/bins";
 import type { RowSet } from "../../query/row-set";
+import { ownerField } from "../../trace/alike";
 import { cellAt } from "../../trace/columns";
 import { capitalised, counted, inSentence } from "../../trace/format";
 import { jobIntervals } from "../../trace/job-intervals";
@@ -14,9 +14,10 @@ import { datesOf } from "../../trace/period";
 import { fieldClasses, namedClasses } from "./classes";
 import { periodLabel } from "./notes";
 import { type ReportScope, requireText } from "./scope";
+import { narrowed, type Slice } from "./slice";
 import { comparedMeasures } from "./summary";
 import { hoursShown, measured, sumColumns, tableOf } from "./tables";
-import { byField, narrowed, type Slice, usageOf } from "./usage";
+import { byField, usageOf } from "./usage";
 
 // A notice is the report for one user or account. It leaves the administrator's hands, so it is made
 // from that class's own rows alone: no shares of a total, and no names of rules, files or selections.
@@ -59,14 +60,15 @@ export function* noticesOf(scope: ReportScope, selected: RowSet | undefined, fie
       warnings: [
         jobs.synthetic && "These figures are from a synthetic trace.",
         period.coverage.share < 1 && "The log covers only a part of this period.",
-        (selected || rules.length > 0) && "A filter is in force, so some jobs may be left out.",
+        (selected || rules.length > 0 || whole.slice) &&
+          "A filter is in force, so some jobs may be left out.",
         ...sums.map(
           ({ label, lacking }) =>
             now[code][lacking] > 0 &&
             `${label} is unknown for ${counted(now[code][lacking], "job")}, and leaves those out.`,
         ),
       ].filter((warning) => typeof warning === "string"),
-      ...findingsIn(jobs.subset(ended), jobs, field),
+      ...findingsIn(jobs.subset(ended), whole, field),
       tables: tablesFor(code),
     };
     yield notice;
@@ -102,21 +104,24 @@ function detailsBy(scope: ReportScope, slice: Slice, field: string) {
   };
 }
 
-function findingsIn(own: Jobs, workload: Jobs, field: string): Pick<Notice, "waste" | "advice"> {
+function findingsIn(own: Jobs, whole: Jobs, field: string): Pick<Notice, "waste" | "advice"> {
   if (own.count === 0) return { waste: [], advice: [] };
-  const { patterns, advice } = wasteOf(own, workload);
+  const { patterns, advice } = wasteOf(own, whole);
   const owner = ownerField(own);
   const whose = (job: number) => (owner === field ? "" : `${cellAt(own.find(owner), job)}: `);
   return {
     waste: patterns.map((found) =>
-      [found.text, worstOf(own, found), found.pattern.remedy].filter(Boolean).join(" "),
+      [found.text, worstOf(own, whole, found), found.pattern.remedy].filter(Boolean).join(" "),
     ),
     advice: advice.slice(0, MAX_ADVICE).map(({ rows, text }) => whose(rows[0]) + text),
   };
 }
 
-function worstOf(own: Jobs, { pattern, jobs }: PatternFound): string {
-  const [codes, hours] = [patternCodes(own, pattern.of), wastedHours(own, pattern.of)];
+function worstOf(own: Jobs, whole: Jobs, { pattern, jobs }: PatternFound): string {
+  const [codes, hours] = [
+    patternCodes(own, pattern.of, whole),
+    wastedHours(own, pattern.of, whole),
+  ];
   const code = PATTERNS.indexOf(pattern);
   const rows = [...codes.keys()].filter((job) => codes[job] === code);
   const id = cellAt(own.find("id"), greatest(rows, (job) => hours[job] || 0) ?? rows[0]);

@@ -1,9 +1,8 @@
 import { recoded } from "../../math/bins";
 import { cached } from "../../math/cache";
-import { elapsedWithin, type Stretch, totalLength } from "../../math/stretches";
+import { totalLength } from "../../math/stretches";
 import { tallyOf } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
-import { jobIntervals } from "../../trace/job-intervals";
 import { hasHours } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
 import type { Sum } from "./amounts";
@@ -11,16 +10,9 @@ import { sumByGroup } from "./frames";
 import { type Measures, ratio, UNKNOWN_MEASURES } from "./measures";
 import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
-import {
-  asOneClass,
-  byField,
-  type ClassCodes,
-  narrowed,
-  type Slice,
-  totalsOf,
-  type Usage,
-  usageOf,
-} from "./usage";
+import { narrowed, type Slice } from "./slice";
+import { asOneClass, byField, type ClassCodes, totalsOf, type Usage, usageOf } from "./usage";
+import { secondsHeld } from "./utilisation";
 
 /** Each class's usage. The last entry is for the jobs with no class. */
 export interface UsageByClass {
@@ -32,37 +24,52 @@ export interface UsageByClass {
 export interface ReportStats {
   now: Measures;
   before?: Measures;
+  /** Usage by the field that the side table is joined on. */
+  keys?: Usage[];
+}
+
+/** Those that only its tables need. */
+export interface TableStats {
   parts: Measures[];
   outcomes: Usage[];
   classes?: UsageByClass;
-  /** Usage by the field that the side table is joined on, and by the side table's groups. */
-  keys?: Usage[];
+  /** By the side table's groups. */
   groups?: UsageByClass;
 }
+
+function slicesUnder(selected: RowSet | undefined, { period, before }: ReportScope) {
+  const then = before && narrowed(selected, before.slice);
+  // A selection of dates in this period says nothing of the one before.
+  const earlier = selected && then?.rows.length === 0 ? undefined : then;
+  return { now: narrowed(selected, period.slice), earlier };
+}
+
+const usageBy = (field: string, sums: Sum[]) => (slice: Slice) =>
+  usageOf(slice, byField(slice, field), sums);
 
 export const reportStats = (scope: ReportScope, selected?: RowSet) => statsUnder(selected, scope);
 
 const statsUnder = cached((selected: RowSet | undefined, scope: ReportScope): ReportStats => {
-  const { period, before, parts, by, join, sums } = scope;
-  const [now, then] = [
-    narrowed(selected, period.slice),
-    before && narrowed(selected, before.slice),
-  ];
-  // A selection of dates in this period says nothing of the one before.
-  const earlier = selected && then?.rows.length === 0 ? undefined : then;
+  const { period, before, join, sums } = scope;
+  const { now, earlier } = slicesUnder(selected, scope);
+  return {
+    now: measuresOf(scope, period, now),
+    before: before && earlier && measuresOf(scope, before, earlier),
+    keys: join && usageBy(join.on, sums)(now),
+  };
+});
+
+export const tableStats = cached((selected: RowSet | undefined, scope: ReportScope): TableStats => {
+  const { parts, by, join, sums } = scope;
+  const { now, earlier } = slicesUnder(selected, scope);
   const inBoth = (usage: (slice: Slice) => Usage[]) => ({
     now: usage(now),
     before: earlier && usage(earlier),
   });
-  const usageBy = (field: string) => (slice: Slice) => usageOf(slice, byField(slice, field), sums);
-  const classes = by === undefined ? undefined : inBoth(usageBy(by));
   return {
-    now: measuresOf(scope, period, now),
-    before: before && earlier && measuresOf(scope, before, earlier),
     parts: parts.map((part) => measuresOf(scope, part, narrowed(selected, part.slice))),
-    outcomes: usageBy("status")(now),
-    classes,
-    keys: join && (join.on === by ? classes?.now : usageBy(join.on)(now)),
+    outcomes: usageBy("status", sums)(now),
+    classes: by === undefined ? undefined : inBoth(usageBy(by, sums)),
     groups: join && inBoth((slice) => regrouped(slice, join, sums)),
   };
 });
@@ -80,7 +87,7 @@ function measuresOf(
   function utilisationOf(resource: Resource) {
     const capacity = capacities[resource.id];
     return capacity && hasHours(jobs, resource)
-      ? ratio(secondsHeld(slice, resource.size, inUse), capacity * totalLength(inUse))
+      ? ratio(secondsHeld(slice, resource, inUse), capacity * totalLength(inUse))
       : NaN;
   }
   const { codes, count } = byField(slice, "user");
@@ -91,21 +98,10 @@ function measuresOf(
       : NaN,
     utilisation: utilisationOf(RESOURCES.cores),
     gpuUtilisation: utilisationOf(RESOURCES.gpus),
+    memoryUtilisation: utilisationOf(RESOURCES.memory),
+    nodeUtilisation: utilisationOf(RESOURCES.nodes),
   };
 }
-
-/** The sum of `field` × the time that a job ran within some stretches. */
-const secondsHeld = cached(({ jobs, rows }: Slice, field: string, stretches: Stretch[]) => {
-  const [elapsed, { start, end }, amounts] = [
-    elapsedWithin(stretches),
-    jobIntervals(jobs),
-    jobs.values(field),
-  ];
-  let held = 0;
-  for (let i = 0; i < rows.length; i++)
-    held += amounts[rows[i]] * (elapsed(end[rows[i]]) - elapsed(start[rows[i]])) || 0;
-  return held;
-});
 
 /** Usage by group. Sums are added up from the keys' sums, but quantiles must come from the jobs. */
 function regrouped(slice: Slice, join: Join, sums: Sum[]): Usage[] {

@@ -1,5 +1,4 @@
 import { group, sum } from "d3-array";
-import { deferredIfSelected } from "../../figures/presentation";
 import { columnsOf, type Row, type Table, type TableColumn } from "../../figures/table";
 import { quote } from "../../trace/expression/literals";
 import { LONGEST_EXPRESSION } from "../../trace/expression/parse";
@@ -14,8 +13,9 @@ import { MEASURES, MEASURES_OF, type Measure, ratio, relativeChange } from "./me
 import { periodLabel } from "./notes";
 import type { ReportScope } from "./scope";
 import type { Join } from "./side-table";
-import { byGroup, type ReportStats, reportStats, type UsageByClass } from "./stats";
-import { byField, type ClassCodes, type Slice, type Usage } from "./usage";
+import type { Slice } from "./slice";
+import { byGroup, reportStats, type TableStats, tableStats, type UsageByClass } from "./stats";
+import { byField, type ClassCodes, type Usage } from "./usage";
 
 const GROUP_SOURCE = "side-table";
 const UNMATCHED = "(unmatched)";
@@ -201,7 +201,7 @@ function outcomesTable(scope: ReportScope, outcomes: Breakdown & UsageByClass): 
   });
 }
 
-function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
+function partsTable(scope: ReportScope, { parts }: TableStats): Table {
   const { extent, resource } = scope;
   const { utilisation } = MEASURES_OF[resource.id];
   const rows = scope.parts.flatMap((part, i) =>
@@ -218,7 +218,7 @@ function partsTable(scope: ReportScope, { parts }: ReportStats): Table {
       ...columnsOf({ name: ["Part", "text"] }),
       ...measured("jobs", ...hoursShown(scope)),
       ...sumColumns(scope, parts),
-      ...measured(...(utilisation ? [utilisation] : []), "medianWait", "completedShare"),
+      ...measured(utilisation, "medianWait", "completedShare"),
     ],
     rows,
   });
@@ -263,8 +263,10 @@ function unmatchedTable(
 export function tablesOf({ scope, selection }: ReportContext) {
   const { join, parts } = scope;
   const { groups, classes, outcomes } = breakdownsOf(scope);
-  const under = (make: (stats: ReportStats) => Table, ...ignored: string[]) =>
-    deferredIfSelected(selection, () => make(reportStats(scope, selection.rows(...ignored))));
+  const under =
+    (make: (stats: TableStats) => Table, ...ignored: string[]) =>
+    () =>
+      make(tableStats(selection.rows(...ignored), scope));
   return {
     parts: parts.length > 0 ? under((stats) => partsTable(scope, stats)) : undefined,
     outcomes:

@@ -1,3 +1,4 @@
+import { describesCluster } from "./cluster/recognise";
 import type { Reader } from "./format";
 import { isSwf } from "./swf/recognise";
 
@@ -77,8 +78,17 @@ export const READERS: Reader[] = [
   },
 ];
 
+/** It is no format of a dataset, so it cannot be chosen as one. */
+const CLUSTER: Reader = {
+  id: "cluster",
+  title: "Cluster description",
+  recognises: describesCluster,
+  load: async () => (await import("./cluster/read")).readCluster,
+};
+
 /** A `format` that names no reader names a layout, and so needs a tabular reader. */
-export function readerFor(head: string, format?: string): Reader {
+export function readerFor(head: string, format?: string, findsCluster = false): Reader {
+  if (findsCluster && CLUSTER.recognises(head)) return CLUSTER;
   const candidates = READERS.filter(({ tabular }) => tabular || !format);
   return (
     READERS.find(({ id }) => id === format) ??

@@ -3,6 +3,7 @@ import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { assemble } from "./assemble/assemble";
 import { groupByLog } from "./assemble/same-log";
+import { BadLineError } from "./cluster/description";
 import { LIMITS, type Limits, OpeningError, TooLargeError } from "./limits";
 import type { Part } from "./part";
 import type { InputFile, Opening } from "./read-file";
@@ -26,6 +27,8 @@ export interface Problem {
   ambiguity?: Ambiguity;
   /** A slice of the files may open. */
   isTooLarge?: boolean;
+  /** The other files must not be used without this one. */
+  isVital?: boolean;
 }
 
 export interface Imported {
@@ -39,6 +42,7 @@ export interface ImportOptions {
   merge?: boolean;
   /** Set for the files of stored work, which must open: avoidable questions are not asked. */
   reopening?: Opening["reopening"];
+  findsCluster?: Opening["findsCluster"];
   /** Computed columns that the rules of a slice may use. */
   define?: Definition[];
   /** Columns to keep if the files have them, beside those that the settings name. */
@@ -54,6 +58,7 @@ export async function importFiles(
     settings = {},
     merge = false,
     reopening,
+    findsCluster,
     limits = LIMITS,
     threads,
     ...context
@@ -66,7 +71,15 @@ export async function importFiles(
   if (reopening && !slice)
     limits = { ...limits, bytes: Infinity, loadedBytes: Infinity, workbookBytes: Infinity };
   const read = () =>
-    datasetsIn(files, merge, { settings, reopening, limits, scanners, slice, heldBytes: 0 });
+    datasetsIn(files, merge, {
+      settings,
+      reopening,
+      findsCluster,
+      limits,
+      scanners,
+      slice,
+      heldBytes: 0,
+    });
   try {
     const imported = await read();
     return slice?.startAgain() ? await read() : imported;
@@ -128,6 +141,7 @@ async function datasetsIn(files: InputFile[], merge: boolean, opening: Opening):
     message: `${labelOf(members)} ${error.message}`,
     members: members.map(simplified(members)),
     ambiguity: error instanceof AmbiguityError ? error.ambiguity : undefined,
+    ...(error instanceof BadLineError && { isVital: true }),
   }));
   return { datasets, problems };
 

@@ -1,4 +1,5 @@
 import type { Numbers } from "../math/numbers";
+import type { Cluster } from "../trace/cluster/tables";
 import type { Column } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { DatasetKind, TablePreview } from "../trace/trace";
@@ -41,6 +42,7 @@ export interface Part {
   /** For a file that can open alone, but adds columns to another file's jobs if opened with it. */
   supplement?: { fits(part: Part, other: Part): boolean; foldInto(part: Part, other: Part): void };
   preview?: TablePreview;
+  cluster?: Cluster;
   report: Report;
 }
 

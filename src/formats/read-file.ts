@@ -25,6 +25,8 @@ export type Outcome = { entry: string } & ({ part: Part } | { error: InputError 
 /** What the files of one opening share. */
 export interface Opening extends Pick<Input, "settings" | "reopening" | "limits" | "scanners"> {
   slice?: Slice;
+  /** Whether a file that describes a cluster is read as that, and not as a side table. By default, only in an archive. */
+  findsCluster?: boolean;
   /** The memory that the parts read so far take. */
   heldBytes: number;
 }
@@ -44,7 +46,8 @@ export async function readFile(
         const refusal = whyUnreadable(start);
         if (refusal) throw new InputError(refusal);
         const head = new TextDecoder().decode(start);
-        const read = await readerFor(head, settings.format).load();
+        const findsCluster = opening.findsCluster ?? (path !== "" && !reopening);
+        const read = await readerFor(head, settings.format, findsCluster).load();
         const left = { ...limits, bytes: limits.bytes - opening.heldBytes };
         const report = new Report();
         const input = { chunks, stored, head, scanners, settings, reopening, limits: left, report };

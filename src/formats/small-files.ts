@@ -1,5 +1,4 @@
 import { sum } from "d3-array";
-import type { Input } from "./input";
 import { OpeningError } from "./limits";
 import type { Part } from "./part";
 import { hold, type InputFile, type Opening, type Outcome, readFile } from "./read-file";
@@ -12,7 +11,8 @@ import { joined } from "./streams";
 /** They are all open at once. */
 const MAX_FILES = 32;
 
-export interface BundlePlan extends Pick<Input, "settings" | "reopening" | "limits"> {
+export interface BundlePlan
+  extends Pick<Opening, "settings" | "reopening" | "limits" | "findsCluster"> {
   reader: "files";
   sizes: number[];
 }
@@ -55,7 +55,7 @@ const inMemory = (bytes: Uint8Array) => ({
 
 /** What came of each file. */
 export async function readFiles(files: InputFile[], opening: Opening): Promise<Outcome[][]> {
-  const { scanners, slice, settings, reopening, limits } = opening;
+  const { scanners, slice, settings, reopening, limits, findsCluster } = opening;
   const outcomes: Outcome[][] = [];
   const bundles = scanners && !slice ? bundlesOf(files, scanners) : [];
   const smallBytes = sum(
@@ -81,7 +81,7 @@ export async function readFiles(files: InputFile[], opening: Opening): Promise<O
     // A file that the system refuses is left to `readFile`, which says why.
     const contents = isSmall ? await Promise.all(files.map(contentOf)).catch(() => []) : [];
     const sizes = contents.map(({ length }) => length);
-    const plan: BundlePlan = { reader: "files", settings, reopening, limits, sizes };
+    const plan: BundlePlan = { reader: "files", settings, reopening, limits, findsCluster, sizes };
     const bytes = joined(contents);
     const sent = isSmall ? scanners.scan<PackedFile[]>(plan, bytes) : undefined;
     queue.add(sent?.then((packed) => [files, packed]) ?? [files, await readBundle(plan, bytes)]);

@@ -16,6 +16,7 @@ import {
 } from "./dataset";
 import { disk, fileAt, filesAt, nameOf, type Source } from "./disk";
 import { withThreads } from "./node-threads";
+import { withClusterOnLogs } from "./open-cluster";
 import { isProjectFile } from "./project-zip";
 import type { Rule } from "./saved";
 import { expressionsOf, Workspace } from "./workspace";
@@ -126,6 +127,7 @@ export async function open(
         define: computed,
         alsoKept: used,
         merge,
+        findsCluster: files.length > 1 || undefined,
         threads,
       }),
     );
@@ -139,12 +141,13 @@ export async function open(
   const messages = problems.map((problem) => describeProblem(problem, spellOption));
   // An unreadable file in a folder or an archive is only a warning. It is an error if the file was
   // named explicitly, or is a log with an ambiguity to resolve.
-  const isFatal = ({ members, ambiguity }: Problem) =>
+  const isFatal = ({ members, ambiguity, isVital }: Problem) =>
+    isVital ||
     (ambiguity && ambiguity.about !== "columns") ||
     members.some(({ file, entry }) => !entry && !files[file].isInFolder);
   if (datasets.length === 0 || problems.some(isFatal)) throw new InputError(messages.join("\n"));
 
-  const traces = datasets.map(({ trace }) => trace);
+  const traces = withClusterOnLogs(datasets.map(({ trace }) => trace));
   const suitable = traces.filter(({ info }) => (analysis?.takes ?? ["jobs"]).includes(info.kind));
   const [trace, ...others] = suitable.length > 0 ? suitable : traces;
   if (others.length > 0 && trace.info.kind === "series" && analysis?.study && !merge)

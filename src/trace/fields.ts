@@ -57,6 +57,10 @@ export const FIELDS = {
   priority: { label: "Priority", unit: "number" },
   billing: { label: "Billing", unit: "number" },
   energy: { label: "Energy (J)", unit: "number" },
+  requestedNodes: { label: "Requested nodes", unit: "count" },
+  requestedGpuModel: { label: "Requested GPU model", unit: "text" },
+  allocatedMemory: { label: "Allocated memory", unit: "mebibytes" },
+  cancelledAfter: { label: "Cancelled after waiting", unit: "duration" },
 } as const satisfies Record<string, Field>;
 
 export type FieldName = keyof typeof FIELDS;
@@ -64,6 +68,7 @@ export type FieldName = keyof typeof FIELDS;
 /** Stored work may have columns of its own with these names, so such a column comes first. */
 export const UNRESERVED_NAMES = [
   ...["gpuModel", "gpuUse", "hosts", "state", "exitCode", "tasks", "priority", "billing", "energy"],
+  ...["requestedNodes", "requestedGpuModel", "allocatedMemory", "cancelledAfter"],
   ...["gpuHours", "memoryHours", "nodeHours", "cpuEfficiency", "memoryEfficiency"],
 ];
 

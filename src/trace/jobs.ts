@@ -215,6 +215,7 @@ export class Jobs {
   readonly opensAt?: number;
   readonly slice?: string[];
   readonly synthetic?: boolean;
+  readonly isFromSlurm?: boolean;
   readonly #columns: Map<string, Column>;
   #cover?: Stretch[];
   /** By name, what a cached result that has read the column depends on. */
@@ -231,6 +232,7 @@ export class Jobs {
     cover,
     slice,
     synthetic,
+    isFromSlurm,
   }: JobData) {
     this.count = count;
     this.clock = clock;
@@ -240,6 +242,7 @@ export class Jobs {
     this.#cover = cover;
     this.slice = slice;
     this.synthetic = synthetic;
+    this.isFromSlurm = isFromSlurm;
     this.#columns = new Map(Object.entries(columns));
     exemptFromBudget(buffersOf(columns));
   }
@@ -377,18 +380,7 @@ export class Jobs {
       const column = this.find(name);
       return column ? [[name, column] as const] : [];
     });
-    const { count, clock, machineSize, isMachineSizeSet, opensAt, cover, slice, synthetic } = this;
-    return {
-      count,
-      clock,
-      machineSize,
-      isMachineSizeSet,
-      opensAt,
-      cover,
-      slice,
-      synthetic,
-      columns: Object.fromEntries(columns),
-    };
+    return { ...this, cover: this.cover, columns: Object.fromEntries(columns) };
   }
 
   #part(count: number, pick: (whole: Column) => Column, cover?: Stretch[]): Jobs {

@@ -1,5 +1,6 @@
 import type { Clock } from "../math/calendar";
 import type { Stretch } from "../math/stretches";
+import type { Cluster } from "./cluster/tables";
 import type { Column } from "./columns";
 
 /** A series, a matrix and a side table are columns too, so rules, projects and exports serve all. */
@@ -21,6 +22,8 @@ export interface JobData {
   cover?: Stretch[];
   /** The expressions that chose these jobs from their files, if only a slice was opened. */
   slice?: string[];
+  /** Slurm wrote the log. */
+  isFromSlurm?: boolean;
   /** The rows were generated, and not recorded. */
   synthetic?: boolean;
 }
@@ -78,6 +81,8 @@ export interface TraceInfo {
   /** Whom the header asks users of the data to thank. */
   credit: string | null;
   warnings: string[];
+  /** What the files say of a cluster: all that they hold, or what was opened together with a log. */
+  cluster?: Cluster;
 }
 
 export interface Trace {

@@ -53,6 +53,7 @@ export function assemble(
   const whole: JobData = {
     ...data,
     opensAt: parts[0].opensAt,
+    ...(parts.every(({ format }) => format.startsWith("Slurm")) && { isFromSlurm: true }),
     clock: { origin, zone: statedZone ?? "UTC" },
     machineSize: settings.capacity ?? statedSize ?? null,
     ...(settings.capacity && settings.capacity !== statedSize && { isMachineSizeSet: true }),
@@ -99,6 +100,7 @@ export function assemble(
     facts: reports.find(({ facts }) => facts.length > 0)?.facts ?? [],
     credit: reports.find(({ credit }) => credit)?.credit ?? null,
     warnings,
+    ...(parts[0].cluster && { cluster: parts[0].cluster }),
   };
   for (const [name, column] of Object.entries(jobs.columns))
     jobs.columns[name] = narrowedColumn(column);

@@ -117,6 +117,8 @@ function rowOf(job: JsonObject): RawRecord {
     TRESUsageInTot: totals.filter(Boolean).join(),
     NodeList: textAt(job, "nodes"),
     Constraints: textAt(job, "constraints"),
+    Reservation: textAt(job, "reservation.name"),
+    SubmitLine: textAt(job, "submit_line"),
     exitCode: exitCodeOf(job),
     tasks: max(steps, (step) => numberAt(step, "tasks.count")) || null,
     priority: numberAt(job, "priority"),

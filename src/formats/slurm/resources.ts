@@ -1,5 +1,5 @@
 import { type Column, Dictionary } from "../../trace/columns";
-import { FIELDS, fieldColumn } from "../../trace/fields";
+import { FIELDS, type FieldName, fieldColumn } from "../../trace/fields";
 import type { JobDraft } from "../layouts/job-draft";
 import { free } from "../number-store";
 import { asIs } from "../table/raw-column";
@@ -104,9 +104,8 @@ function firstListed(table: RawTable, lists: string[], read: (list: string) => n
   return values;
 }
 
-function modelsOf(table: RawTable): Column | undefined {
+function modelsOf(table: RawTable, field: FieldName, lists: string[]): Column | undefined {
   const models = new Dictionary();
-  const lists = [ALLOCATED_TRES, ALLOCATED_GRES, REQUESTED_TRES, REQUESTED_GRES];
   const found = firstListed(table, lists, (list) => {
     const model = modelIn(list);
     return model ? models.codeOf(model) : NaN;
@@ -115,7 +114,7 @@ function modelsOf(table: RawTable): Column | undefined {
   const codes = new Int32Array(found.length);
   for (let row = 0; row < codes.length; row++) codes[row] = found[row] >= 0 ? found[row] : -1;
   free(found);
-  return { kind: "text", label: FIELDS.gpuModel.label, codes, texts: models.texts };
+  return { kind: "text", label: FIELDS[field].label, codes, texts: models.texts };
 }
 
 /** sacct shortens energy by thousands, as in `1.50K`. Zero and Slurm's marks mean "not measured". */
@@ -125,9 +124,24 @@ function joulesIn(text = ""): number {
   return joules > 0 && joules < 2 ** 63 ? Math.round(joules) : NaN;
 }
 
-/** The GPU model, billing and energy, which are read once the other fields are done. */
+const memoryIn = (list: string) => readSize(resourceIn(list, "mem")?.replace(/\d$/, "$&M"));
+
+/** These are read once the other fields are done. */
 function readListedDetails({ table, details }: JobDraft): void {
-  details.gpuModel = () => modelsOf(table);
+  const requested = [REQUESTED_TRES, REQUESTED_GRES];
+  details.gpuModel = () =>
+    modelsOf(table, "gpuModel", [ALLOCATED_TRES, ALLOCATED_GRES, ...requested]);
+  details.requestedGpuModel = () => modelsOf(table, "requestedGpuModel", requested);
+  details.requestedNodes = () => {
+    const values =
+      firstListed(table, [REQUESTED_TRES], (list) => readCount(resourceIn(list, "node"))) ??
+      readColumn(table, "ReqNodes", readCount);
+    return values && fieldColumn("requestedNodes", values);
+  };
+  details.allocatedMemory = () => {
+    const values = firstListed(table, [ALLOCATED_TRES], memoryIn);
+    return values && fieldColumn("allocatedMemory", values);
+  };
   details.billing = () => {
     const read = (list: string) => readCount(resourceIn(list, "billing"));
     const values = firstListed(table, [ALLOCATED_TRES, REQUESTED_TRES], read);
@@ -163,9 +177,8 @@ export function readListedCounts(draft: JobDraft): void {
 
 /** Fills in memory and GPUs. Call it after `readListedCounts`, since a request may be per node. */
 export function readListedMemoryAndGpus(draft: JobDraft): void {
-  const memory = (list: string) => readSize(resourceIn(list, "mem")?.replace(/\d$/, "$&M"));
   for (const names of [REQUESTED_TRES, ALLOCATED_TRES])
-    fillFrom(draft, "requestedMemory", names, memory);
+    fillFrom(draft, "requestedMemory", names, memoryIn);
   readGpus(draft);
   readListedDetails(draft);
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../../trace/errors";
+import { fieldColumn } from "../../trace/fields";
 import { JobDraft } from "../layouts/job-draft";
 import type { Part } from "../part";
 import type { RawTable } from "../table/raw-table";
@@ -59,6 +60,7 @@ export function sacctJobs(table: RawTable, format = "Slurm sacct"): Part {
     readListedMemoryAndGpus,
     () => draft.leaveOutSuspension(),
     markUnfinished,
+    readCancellations,
     () => readUsage(draft, foldSteps(draft)),
     warnOfCutValues,
   );
@@ -139,6 +141,25 @@ export function markUnfinished(draft: JobDraft): void {
     const lacksOnlyEnd = start && end && start[row] > 0 && Number.isNaN(end[row]);
     if (lacksOnlyEnd && !draft.source("status")) status[row] = statusCode("running");
   }
+}
+
+/** How long each job waited, of those that were cancelled before they started. */
+function readCancellations(draft: JobDraft): void {
+  const { table, status, neverStarted } = draft;
+  const [submit, start, end] = ["submit", "start", "end"].map((field) => draft.find(field));
+  const waits = new Map<number, number>();
+  const cancelled = statusCode("cancelled");
+  for (let row = 0; submit && end && row < table.count; row++) {
+    const neverRan = neverStarted[row] || Number.isNaN(start?.[row]);
+    if (neverRan && status[row] === cancelled && end[row] >= submit[row])
+      waits.set(row, end[row] - submit[row]);
+  }
+  draft.details.cancelledAfter = () => {
+    if (waits.size === 0) return undefined;
+    const values = new Float64Array(table.count).fill(NaN);
+    for (const [row, seconds] of waits) values[row] = seconds;
+    return fieldColumn("cancelledAfter", values);
+  };
 }
 
 function warnOfCutValues(draft: JobDraft): void {

@@ -38,6 +38,10 @@ export const DETAIL_NAMES = {
   priority: wordsOf("jobpriority prio"),
   billing: [],
   energy: wordsOf("consumedenergyraw energyj energyjoules"),
+  requestedNodes: wordsOf("reqnodes nodesreq"),
+  requestedGpuModel: ["gpuspec"],
+  allocatedMemory: [],
+  cancelledAfter: [],
 } satisfies Record<string, string[]>;
 
 export type Detail = keyof typeof DETAIL_NAMES;

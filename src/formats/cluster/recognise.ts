@@ -1,0 +1,50 @@
+import { plainName, wordsOf } from "../table/names";
+
+const KEY_AND_VALUE =
+  /^[ \t]*(NodeName|PartitionName|ReservationName|NodeSet|ClusterName|SlurmctldHost|Priority[A-Z]+|Scheduler(Type|Parameters)|AutoDetect) *=|^[ \t]*Name=gpu |^No reservations in the system/im;
+
+/** The headings that a table of nodes may have, for each of its columns. */
+export const NODE_HEADINGS = {
+  name: wordsOf("nodelist nodename node nodes sn host hostname hostnames name"),
+  cpus: wordsOf("cpus cpu cores ncpus processors cpumilli"),
+  memory: wordsOf("memory realmemory mem memorymib memorymb memorygib memorygb memgb ramgb"),
+  gres: ["gres"],
+  gpus: wordsOf("gpus gpu numgpus gpucount"),
+  model: wordsOf("model gpumodel gputype"),
+  partition: wordsOf("partition partitions"),
+  features: wordsOf("availfeatures features activefeatures"),
+  weight: ["weight"],
+};
+
+const OF_NODES = Object.values(NODE_HEADINGS).flat();
+
+export type Export = "nodes" | "accounts" | "usage" | "qos" | "reservations" | "events";
+
+/** Which export has a header with these names. */
+export function exportWith(headings: string[]): Export | undefined {
+  const names = headings.map(plainName).filter(Boolean);
+  const has = (...wanted: string[]) =>
+    wanted.every((each) => each.split(" ").some((name) => names.includes(name)));
+  if (has("jobid jobidraw submit")) return undefined;
+  if (has("account", "user", "rawshares", "rawusage")) return "usage";
+  if (has("account", "user", "share fairshare", "cluster parentname grptres")) return "accounts";
+  if (has("name", "priority", "maxtrespu maxjobspu usagefactor grptres")) return "qos";
+  if (has("timestart", "timeend", "nodename", "state reason")) return "events";
+  if (has("timestart", "timeend", "name", "cluster tres nodename nodelist")) return "reservations";
+  const isOfNodes = has(NODE_HEADINGS.name.join(" "), NODE_HEADINGS.cpus.join(" "));
+  // A series or a log may name hosts and cores too, but has other columns. So may a list of types.
+  const isNamed = has(NODE_HEADINGS.name.slice(0, -1).join(" "));
+  return isOfNodes && isNamed && names.every((name) => OF_NODES.includes(name))
+    ? "nodes"
+    : undefined;
+}
+
+export const DELIMITER = /[|\t;,]/;
+
+/** Whether a file that starts like this is a configuration, or something that Slurm prints of one. */
+export function describesCluster(head: string): boolean {
+  const first = /^[ \t]*(?!#|sep=|```)\S.*/m.exec(head)?.[0] ?? "";
+  const delimiter = DELIMITER.exec(first)?.[0];
+  if (delimiter && !first.includes("=")) return exportWith(first.split(delimiter)) !== undefined;
+  return KEY_AND_VALUE.test(head);
+}

@@ -13,6 +13,8 @@ export interface Blocks {
   top: Float64Array;
   /** Pools lie one above another. The bottom of each, and then the top of the last. */
   edges: number[];
+  /** On a cluster with nodes, each has a row of height 1 in place of that. */
+  nodes?: string[];
 }
 
 /** Blocks in the order in which their jobs start. */

@@ -24,6 +24,8 @@ interface Timing {
   users: number;
   /** The time that the log covers, on this schedule's clock. If unset, all of it. */
   covered?: Stretch[];
+  /** The machine's processors, where its pools overlap. */
+  capacity?: number;
 }
 
 /** When the replayed jobs ran, in a simulation or as recorded. */
@@ -50,7 +52,7 @@ export function scheduleOf(
   known?: Float64Array,
 ): Schedule {
   const { submit, wait, runtime, width, allowed, poolOf } = timing;
-  const processors = processorsIn(pools);
+  const processors = timing.capacity ?? processorsIn(pools);
   const start = known ?? sumsOf(submit, wait);
   const end = sumsOf(start, runtime);
   const measured = measuredTime(submit, end, timing.covered);

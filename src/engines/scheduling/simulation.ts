@@ -78,7 +78,11 @@ export function simulation(
 }
 
 /** From each job's submission to its deadline. */
-function timesAllowed(limit: Float64Array, rows: Uint32Array, { seed, slack }: SimulationOptions) {
+export function timesAllowed(
+  limit: Float64Array,
+  rows: Uint32Array,
+  { seed, slack }: SimulationOptions,
+) {
   const random = seededRandom(seed);
   const allowed = new Float64Array(rows.length);
   // Drawn for every row, so that a job's deadline does not depend on which others are left out.
@@ -91,7 +95,7 @@ function timesAllowed(limit: Float64Array, rows: Uint32Array, { seed, slack }: S
   return allowed;
 }
 
-function checkClasses(classes: string): void {
+export function checkClasses(classes: string): void {
   const late = groupingFields(classes).find(
     (field) => field !== "" && !KNOWN_AT_SUBMISSION.includes(field),
   );
@@ -99,8 +103,8 @@ function checkClasses(classes: string): void {
 }
 
 /** What a scheduler may know of the replayed jobs, on the simulation's clock. */
-function knownOf(jobs: Jobs, { submit, limit }: Replay): Jobs {
-  const data = jobs.pack(SUBMITTED_WITH);
+export function knownOf(jobs: Jobs, { submit, limit }: Replay, more: string[] = []): Jobs {
+  const data = jobs.pack([...SUBMITTED_WITH, ...more]);
   const columns = {
     ...data.columns,
     submit: numberColumn("Submitted", "time", submit),

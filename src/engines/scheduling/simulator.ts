@@ -188,7 +188,11 @@ class Simulator {
 }
 
 /** The planning lengths after the first: up to the request, and then beyond it for a job that may run on. */
-function* correctedLengths(first: Seconds, limit: Seconds, correction: Replay["correction"]) {
+export function* correctedLengths(
+  first: Seconds,
+  limit: Seconds,
+  correction: Replay["correction"],
+) {
   if (first < limit) {
     if (correction === "steps")
       yield* EXTENSIONS.map((more) => first + more).filter((length) => length < limit);

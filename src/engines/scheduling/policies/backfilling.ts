@@ -4,8 +4,8 @@ import type { Arrivals, Machine } from "../machine";
 import { type Order, Queue } from "../queue";
 import { replay } from "../simulator";
 import { NONE } from "../sorted-jobs";
-import { ageingLimits, orderReader, withAgeing } from "./orders";
-import type { Estimate, Policy } from "./policy";
+import { type Arrived, ageingLimits, orderReader, withAgeing } from "./orders";
+import type { Estimate, Policy, PolicyContext } from "./policy";
 
 interface Rules {
   order: Order;
@@ -124,7 +124,7 @@ export class Backfiller {
 }
 
 /** Orders are names in `ORDERS`, or expressions. */
-interface QueueOptions {
+export interface QueueOptions {
   order?: string;
   backfill?: string;
   orderEstimate?: Estimate;
@@ -133,36 +133,46 @@ interface QueueOptions {
   refresh?: Seconds;
 }
 
-/** A queue in the order that the options give. */
+/** The orders that the options give, and what they need to hear of. */
+export function queueOrders(machine: Arrived, context: PolicyContext, queueOptions: QueueOptions) {
+  const { options, planner } = context;
+  const { orderEstimate } = queueOptions;
+  const isOther = orderEstimate && orderEstimate !== options.estimate;
+  const orderer = isOther ? context.predictor(orderEstimate) : undefined;
+  const orders = orderReader(machine, context);
+  const { ageing, patience } = queueOptions;
+  const limits =
+    ageing || patience ? ageingLimits(machine, orders.estimate, queueOptions) : undefined;
+  const given = orders.read("order", queueOptions.order ?? "arrival");
+  const order = limits ? withAgeing(given, machine, limits.of) : given;
+  const backfill = queueOptions.backfill ? orders.read("backfill", queueOptions.backfill) : order;
+  return {
+    order,
+    backfill,
+    learners: [planner, ...orders.learners(), limits, orderer].filter((each) => each !== undefined),
+    submitted(job: number) {
+      const forecast = planner.forecast(job, machine.now);
+      machine.length[job] = forecast.point;
+      orders.submitted(job, orderer?.forecast(job, machine.now) ?? forecast);
+      limits?.submitted(job);
+    },
+  };
+}
+
 const ordered =
   (backfills: boolean): Policy<QueueOptions> =>
   (machine, context, queueOptions) => {
-    const { options, planner } = context;
-    const { orderEstimate } = queueOptions;
-    const isOther = orderEstimate && orderEstimate !== options.estimate;
-    const orderer = isOther ? context.predictor(orderEstimate) : undefined;
-    const orders = orderReader(machine, context);
-    const { ageing, patience } = queueOptions;
-    const limits =
-      ageing || patience ? ageingLimits(machine, orders.estimate, queueOptions) : undefined;
-    const given = orders.read("order", queueOptions.order ?? "arrival");
-    const order = limits ? withAgeing(given, machine, limits.of) : given;
-    const backfill = queueOptions.backfill ? orders.read("backfill", queueOptions.backfill) : order;
+    const { order, backfill, learners, submitted } = queueOrders(machine, context, queueOptions);
     const backfiller = new Backfiller(machine, {
       order,
       backfill: backfills ? backfill : undefined,
       refresh: queueOptions.refresh,
     });
     return {
-      learners: [planner, ...orders.learners(), limits, orderer].filter(
-        (each) => each !== undefined,
-      ),
+      learners,
       ended: () => backfiller.pass(),
       submitted(job) {
-        const forecast = planner.forecast(job, machine.now);
-        machine.length[job] = forecast.point;
-        orders.submitted(job, orderer?.forecast(job, machine.now) ?? forecast);
-        limits?.submitted(job);
+        submitted(job);
         backfiller.enqueue(job);
       },
     };

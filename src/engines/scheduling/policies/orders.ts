@@ -9,6 +9,9 @@ import type { Learner } from "../simulator";
 import { compile, type Formula, OLDEST_FIRST, ORDERS } from "./formula";
 import type { PolicyContext, Usage } from "./policy";
 
+/** What an order may read of a machine, whether it is a pool or has nodes. */
+export type Arrived = Pick<Machine, "now" | "processors" | "submit" | "width" | "length">;
+
 const USAGE_HALF_LIFE = WEEK;
 /** The quantiles that stand for a forecast's distribution. */
 const SHARES = range(0.025, 1, 0.05);
@@ -33,7 +36,7 @@ export function usageAccounts(jobs: Jobs, width: Float64Array): Usage {
 }
 
 /** Compiles queue orders from names or expressions, and maintains the per-job variables that they use. */
-export function orderReader(machine: Machine, context: PolicyContext) {
+export function orderReader(machine: Arrived, context: PolicyContext) {
   const { submit, width, length } = machine;
   const { usage, rows, firstSubmit } = context;
   const [estimate, mean, harmonic] = [0, 1, 2].map(() => new Float64Array(submit.length));
@@ -96,7 +99,7 @@ export function orderReader(machine: Machine, context: PolicyContext) {
 /** Jobs that have waited longer than their limit go first, oldest first. A job's limit must not change, nor be under an earlier job's. */
 export function withAgeing(
   order: Order,
-  machine: Machine,
+  machine: Arrived,
   limitOf: (job: number) => Seconds,
 ): Order {
   const agesAt = (job: number) => machine.submit[job] + limitOf(job);
@@ -119,7 +122,7 @@ export function withAgeing(
  * limit scales to any machine.
  */
 export function ageingLimits(
-  { processors, width }: Machine,
+  { processors, width }: Arrived,
   estimate: Float64Array,
   { ageing, patience }: { ageing?: Seconds; patience?: number },
 ) {

@@ -95,7 +95,14 @@ export const DERIVED: Record<DerivedName, DerivedField> = {
 
 /** Columns that readers add for series, matrices and some traces. */
 type ReadersName =
-  "time" | "series" | "task" | "job" | "precedingJob" | "thinkTime" | "submitline" | typeof RUNTIME_SO_FAR;
+  | "time"
+  | "series"
+  | "task"
+  | "job"
+  | "precedingJob"
+  | "thinkTime"
+  | "submitline"
+  | typeof RUNTIME_SO_FAR;
 /** A run's columns are named `label.column`. Every view also uses the latest anomaly search's. */
 type ResultName = `${string}.${string}` | "shift" | "anomaly";
 

@@ -11,6 +11,8 @@ export interface Amounts {
   gpus: number;
 }
 
+export const AMOUNTS = ["cpus", "memory", "gpus"] as const;
+
 export type AmountsByNode = Record<keyof Amounts, Float64Array>;
 
 export interface Nodes extends AmountsByNode {

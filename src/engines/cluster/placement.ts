@@ -43,8 +43,8 @@ export interface Stay {
 }
 
 /**
- * The nodes for a job, if it fits now. Nodes of the lowest weight come first. Among those a rigid
- * job takes the fullest, and any other the emptiest.
+ * The nodes for a job, if it fits now. Nodes of the lowest weight come first. Among those, as in
+ * Slurm, a job with GPUs takes the first, any other rigid job the fullest, and loose tasks the emptiest.
  */
 export function place(free: FreeResources, shape: Shape, stay: Stay): Share[] | undefined {
   const { allowed, unit, isRigid } = shape;
@@ -71,7 +71,7 @@ export function place(free: FreeResources, shape: Shape, stay: Stay): Share[] | 
   if (total < shape.units) return undefined;
 
   const { weight } = free.nodes;
-  const sign = isRigid ? 1 : -1;
+  const sign = isRigid ? Number(unit.gpus === 0) : -1;
   const inOrder = (a: { node: number }, b: { node: number }) =>
     weight[a.node] - weight[b.node] || sign * (cpus[a.node] - cpus[b.node]);
   const chosen =

@@ -127,7 +127,7 @@ export function clusterSimulation(
       ["No job can run on this cluster.", ...describeMisfits(log, workload)].join(" "),
     );
   const rows = gather(workload.rows, kept);
-  const warmUp = options.warmUp ?? warmUpOf(original, unchanged);
+  const warmUp = options.warmUp ?? (options.cluster?.settings ? warmUpOf(original, unchanged) : 0);
   const scoredFrom = warmUp > 0 ? workload.scaled(workload.begins + warmUp) : -Infinity;
   const scored = Uint8Array.from(
     kept,

@@ -133,6 +133,7 @@ export const SETTINGS = {
   default_queue_depth: ["amount", "100"],
   bf_interval: ["amount", "30"],
   bf_window: ["amount", "1440"],
+  bf_window_linear: ["amount", "0"],
   bf_resolution: ["amount", "60"],
   bf_max_job_test: ["amount", "500"],
   bf_max_job_user: ["amount", "0"],

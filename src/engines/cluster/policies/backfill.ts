@@ -1,12 +1,12 @@
 import { MINUTE } from "../../../math/calendar";
 import type { Seconds } from "../../../trace/metrics";
-import type { Demand } from "../demands";
 import type { ClusterMachine } from "../machine";
 import type { Share } from "../nodes";
 import type { Room } from "../placement";
 import type { Entry, Starter } from "../queue";
-import { Timeline } from "../timeline";
+import { Slots } from "../slots";
 import type { Option } from "../workload";
+import { Failures } from "./failures";
 
 /** How many of an array's tasks one pass tries to start, beyond those that it makes reservations for. */
 const MOST_TASKS_STARTED = 100;
@@ -50,25 +50,11 @@ class Plan implements Room {
   };
 }
 
-/** Remembers the shortest job of each demand that failed. Within a pass, longer ones fail too. */
-class Failures {
-  readonly #shortest = new Map<Demand, { limit: Seconds; length: Seconds }>();
-
-  includes({ demand, limit }: Option, length: Seconds): boolean {
-    const known = this.#shortest.get(demand);
-    return known !== undefined && limit >= known.limit && length >= known.length;
-  }
-
-  add({ demand, limit }: Option, length: Seconds): void {
-    this.#shortest.set(demand, { limit, length });
-  }
-}
-
 /** Slurm's backfill scheduler. Each pass starts from an empty plan. */
 export class Backfill {
   readonly #machine: ClusterMachine;
   readonly #plan: Plan;
-  readonly #timeline: Timeline;
+  readonly #slots: Slots;
   readonly #place: Starter;
   readonly #start: Starter;
   readonly #settings;
@@ -78,7 +64,8 @@ export class Backfill {
     const { site } = machine;
     this.#machine = machine;
     this.#plan = new Plan(site.nodes.names.length);
-    this.#timeline = new Timeline(machine);
+    const linear = site.number("bf_window_linear");
+    this.#slots = new Slots(machine, (window) => window + (linear || window));
     this.#place = place;
     this.#start = start;
     this.#settings = {
@@ -135,7 +122,7 @@ export class Backfill {
         notInWindow.includes(option, length)
       )
         continue;
-      const slot = this.#timeline.earliest(option, machine.now + window, plan.gapFrom);
+      const slot = this.#slots.earliest(option, machine.now + window, plan.gapFrom);
       if (!slot) {
         notInWindow.add(option, length);
         continue;

@@ -1,12 +1,12 @@
 import { type QueueOptions, queueOrders } from "../../scheduling/policies/backfilling";
 import type { Order } from "../../scheduling/queue";
-import type { Demand } from "../demands";
 import type { ClusterMachine } from "../machine";
-import { copyOf, type Share } from "../nodes";
+import { AMOUNTS, type AmountsByNode, copyOf, type Share } from "../nodes";
 import type { Room } from "../placement";
 import { ClusterQueue, type Entry, inOrder, tierOf } from "../queue";
-import { Timeline } from "../timeline";
+import { Slots } from "../slots";
 import type { Option } from "../workload";
+import { Failures } from "./failures";
 import type { ClusterPolicy } from "./policy";
 
 const keyIn = (order: Order, { job }: Option) => {
@@ -16,40 +16,52 @@ const keyIn = (order: Order, { job }: Option) => {
     : Math.max(-Number.MAX_VALUE, Math.min(key, Number.MAX_VALUE));
 };
 
+/** What will be free on every node at a time. */
+function freeAt({ free, running }: ClusterMachine, time: number): AmountsByNode {
+  const then = copyOf(free);
+  for (const { plannedEnd, shares } of running) {
+    if (plannedEnd > time) break;
+    for (const share of shares) for (const name of AMOUNTS) then[name][share.node] += share[name];
+  }
+  return then;
+}
+
 /**
  * Reserves CPUs, memory and GPUs for the head of each partition, and starts the other jobs that
  * end before then or fit in what the heads leave.
  */
-function backfill(machine: ClusterMachine, timeline: Timeline, heads: Option[], others: Entry[]) {
+function backfill(machine: ClusterMachine, slots: Slots, heads: Option[], others: Entry[]) {
   const spare = copyOf(machine.free);
   const room = { until: new Float64Array(spare.cpus.length).fill(Infinity), spare };
   // Where partitions overlap, a later head keeps off the nodes of an earlier one.
   const isTaken = (node: number, time: number) => (room.until[node] < Infinity ? Infinity : time);
   for (const head of heads) {
     if (!machine.isWaiting[head.job]) continue;
-    const slot = timeline.earliest(head, Number.MAX_VALUE, isTaken);
+    const slot = slots.earliest(head, Number.MAX_VALUE, isTaken);
     if (!slot) continue;
     machine.noteReservation(head.job, slot.time);
-    const then = timeline.freeAt(slot.time);
+    const then = freeAt(machine, slot.time);
     for (const [i, node] of slot.nodes.entries()) {
       room.until[node] = slot.time;
-      for (const name of ["cpus", "memory", "gpus"] as const)
+      for (const name of AMOUNTS)
         spare[name][node] = then[name][node] - slot.units[i] * head.demand.unit[name];
     }
   }
-  const failed = new Map<Demand, { limit: number; length: number }>();
+  const failed = new Failures();
   for (const { option } of others) {
-    const [{ demand, limit }, length] = [option, machine.lengthOf(option)];
-    const alike = failed.get(demand);
-    const isHopeless = alike && limit >= alike.limit && length >= alike.length;
-    if (isHopeless || !machine.isWaiting[option.job] || machine.isLimited(option)) continue;
+    const length = machine.lengthOf(option);
+    if (
+      failed.includes(option, length) ||
+      !machine.isWaiting[option.job] ||
+      machine.isLimited(option)
+    )
+      continue;
     const shares = machine.place(option, room);
-    if (!shares) failed.set(demand, { limit, length });
+    if (!shares) failed.add(option, length);
     else machine.start(option, shares);
     for (const share of shares ?? [])
       if (room.until[share.node] < machine.now + length)
-        for (const name of ["cpus", "memory", "gpus"] as const)
-          spare[name][share.node] -= share[name];
+        for (const name of AMOUNTS) spare[name][share.node] -= share[name];
   }
 }
 
@@ -64,7 +76,7 @@ const ordered =
       submitted,
     } = queueOrders(context.arrived, context, options);
     const queue = new ClusterQueue(machine);
-    const timeline = new Timeline(machine);
+    const slots = new Slots(machine);
     let sortedAt = -Infinity;
     function start(option: Option, room: Room): Share[] | undefined {
       const shares = machine.place(option, room);
@@ -95,7 +107,7 @@ const ordered =
                 .sort(inOrder);
         const isNew = ({ job }: Option) => Number.isNaN(machine.reservation[job]);
         if (heads.length > 0 && (others.length > 1 || heads.some(isNew)))
-          backfill(machine, timeline, heads, others);
+          backfill(machine, slots, heads, others);
         return Infinity;
       },
     };

@@ -137,7 +137,9 @@ function drawUsage({ user, processors, runtime, gpus }: Job, state: string, rand
   const busyCores =
     user === RUNS_SERIALLY
       ? between(0.95, 1)
-      : processors * (gpus > 0 ? between(0.4, 0.9) : between(0.78, 0.99));
+      : user === STRANDS_GPUS && gpus > 0
+        ? gpus * between(1, 1.6)
+        : processors * between(gpus > 0 ? 0.65 : 0.78, 0.99);
   const gibibytes = user === HOARDS_MEMORY ? GIBIBYTES_A_CORE : user === RUNS_OUT_OF_MEMORY ? 1 : 2;
   const requestedMemory = 1024 * processors * gibibytes;
   const [least, most] =

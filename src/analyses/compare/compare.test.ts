@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { presentView } from "../../project/presenting";
 import { asInput } from "../../project/recipes";
 import { Workspace } from "../../project/workspace";
+import { workspaceWith } from "../../testing/resources";
 import { read, run, STOCKHOLM, workspaceOf } from "../../testing/traces";
 
 const DAY = 86_400;
@@ -154,4 +155,18 @@ test("names are matched between traces, in whatever order they come", async () =
     distance: 0.5,
     description: expect.stringContaining("user bo"),
   });
+});
+
+test("a share of few jobs says so, and a running job's time so far is not compared", async () => {
+  const statusOn = (day) => ["running", day < 30 ? "failed" : "completed", "", "", ""][day % 5];
+  const jobs = range(60).map((day) => ({
+    submit: day * DAY,
+    runtime: 60 - day,
+    status: statusOn(day),
+  }));
+  const { rows } = (await run(await workspaceWith(jobs), "compare")).result.tables[0];
+  expect(rows.map(({ field }) => field)).not.toContain("Run time so far");
+  expect(rows.find(({ field }) => field === "Status").description).toMatch(
+    /^Of the jobs for which it is known, 50% of 12 in the \w+ half have status \w+, against 0% of 12/,
+  );
 });

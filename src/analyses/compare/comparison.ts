@@ -14,6 +14,7 @@ import {
   comparisonKindOf,
   type Side,
   sidesOf,
+  sizeOf,
 } from "./sides";
 
 export interface Comparison {
@@ -31,8 +32,6 @@ const METHOD =
   "A field's distance is the largest gap between two sets of jobs in the share of jobs above a threshold (the Kolmogorov–Smirnov distance) or in one category. Shares cover the jobs whose value is known.";
 const BY_SUBMISSION = "A job belongs to the period in which it was submitted.";
 const PERIODS_UNUSED = "The periods apply only when periods are compared.";
-
-export const sizeOf = ({ jobs, rows }: Side) => rows?.count ?? jobs.count;
 
 export function comparisonOf(request: ComparisonRequest): Comparison {
   request.jobs.requireAny();

@@ -3,9 +3,9 @@ import { predicateOf } from "../../figures/charts/cumulative";
 import type { Clock } from "../../math/calendar";
 import { ksCriticalValue, quantileOf, shareAtMost, twoSampleKs } from "../../math/distribution";
 import { writeLiteral } from "../../trace/expression/literals";
-import { formatValue } from "../../trace/format";
+import { formatNumber, formatValue } from "../../trace/format";
 import { type CategoricalField, distributionsOf, type NumericField } from "./fields";
-import type { Side } from "./sides";
+import { type Side, sizeOf } from "./sides";
 
 /**
  * The condition on one field whose share of the jobs differs most between two sides: a threshold,
@@ -33,16 +33,25 @@ function byShare(pair: [number, number], shareOf: (side: number) => number) {
   return pair.toSorted((a, b) => shareOf(b) - shareOf(a));
 }
 
+/** If a side has values for under this share of its jobs, a sentence says which jobs it is about. */
+const NEARLY_ALL = 0.95;
+
 function contrast(
   sides: Side[],
-  [more, fewer]: number[],
+  order: number[],
   shareOf: (side: number) => number,
   predicate: string,
+  known: { count: number }[],
 ) {
-  const [high, low] = [more, fewer].map((side) =>
+  const isPartial = order.some((side) => known[side].count < NEARLY_ALL * sizeOf(sides[side]));
+  const [high, low] = order.map((side) =>
     formatValue(shareOf(side), "share", sides[side].jobs.clock),
   );
-  return `${high} of jobs in ${sides[more].phrase} ${predicate}, against ${low} in ${sides[fewer].phrase}`;
+  const [more, fewer] = order.map((side) => sides[side].phrase);
+  const [some, others] = order.map((side) => formatNumber(known[side].count));
+  return isPartial
+    ? `Of the jobs for which it is known, ${high} of ${some} in ${more} ${predicate}, against ${low} of ${others} in ${fewer}`
+    : `${high} of jobs in ${more} ${predicate}, against ${low} in ${fewer}`;
 }
 
 export function numericDifference(
@@ -71,7 +80,7 @@ export function numericDifference(
     distance,
     mayBeChance:
       distance < ksCriticalValue(distributions[pair[0]].count, distributions[pair[1]].count),
-    words: contrast(sides, order, shareOf, predicate) + aside,
+    words: contrast(sides, order, shareOf, predicate, distributions) + aside,
     select: `${key} > ${writeLiteral(at, unit, clock)}`,
   };
 }
@@ -98,7 +107,7 @@ export function categoricalDifference(
     label,
     distance,
     mayBeChance: distance < ksCriticalValue(counts[pair[0]].count, counts[pair[1]].count),
-    words: contrast(sides, byShare(pair, shareOf), shareOf, field.predicate(names[name])),
+    words: contrast(sides, byShare(pair, shareOf), shareOf, field.predicate(names[name]), counts),
     select: field.pick(names[name]),
   };
 }

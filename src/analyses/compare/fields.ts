@@ -5,6 +5,7 @@ import { unsliced } from "../../query/row-set";
 import { groupingOf } from "../../trace/classes";
 import type { Measure, TextColumn, Unit } from "../../trace/columns";
 import { equals } from "../../trace/expression/compose";
+import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { inSentence } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
 import type { Jobs } from "../../trace/jobs";
@@ -20,6 +21,8 @@ export const mainFields = ({ size }: Resource) => [
   "requestedTime",
   "slowdown",
 ];
+/** A running job's time so far says only how long before the export it began. */
+const UNCOMPARED = ["id", "hosts", RUNTIME_SO_FAR];
 const CYCLES = [TIME_OF_DAY, "weekday"];
 const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
 const UNCOMPARABLE_UNITS: Unit[] = ["time", "identifier", "weekday"];
@@ -49,7 +52,7 @@ export function comparableFields(sides: Side[], resource: Resource) {
   const traces = tracesOf(sides);
   const own = traces.flatMap((jobs) => jobs.names().filter((key) => !isRunColumn(jobs, key)));
   const keys = [...new Set([...mainFields(resource), resource.hours, ...own])].filter(
-    (key) => key !== "id" && key !== "hosts",
+    (key) => !UNCOMPARED.includes(key),
   );
   const [numeric, categorical, notes]: string[][] = [[], [], []];
   for (const key of keys) {

@@ -7,9 +7,10 @@ import { unsliced } from "../../query/row-set";
 import type { Unit } from "../../trace/columns";
 import { capitalised, formatValue, inSentence } from "../../trace/format";
 import { hoursOf } from "../../trace/jobs";
-import { type Comparison, sizeOf } from "./comparison";
+import type { Comparison } from "./comparison";
 import { distributionsOf, mainFields, numericField } from "./fields";
 import type { Side } from "./sides";
+import { sizeOf } from "./sides";
 
 const HEADLINE = /^(jobs|users|\w+Hours|median(?!RequestedTime|Slowdown)\w+)$/;
 

@@ -201,3 +201,5 @@ function withUniqueNames(sides: Side[]): Side[] {
     return { ...side, name, phrase: name };
   });
 }
+
+export const sizeOf = ({ jobs, rows }: Side) => rows?.count ?? jobs.count;

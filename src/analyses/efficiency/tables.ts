@@ -124,11 +124,12 @@ export function patternsTable({ jobs, shown }: Scope, whole: Jobs, rows?: RowSet
       jobs: ["Jobs", "count"],
       hours: ["Amount", "number"],
       unit: ["Of", "text"],
+      remedy: ["Advice", "text"],
     }),
-    rows: found.map(({ id, name, jobs, hours, of }) =>
+    rows: found.map(({ id, name, jobs, hours, of, remedy }) =>
       id === PATTERNS[DEATH].id
-        ? { pattern: name, jobs, hours: NaN, unit: null }
-        : { pattern: name, jobs, hours, unit: WASTE_UNITS[of] },
+        ? { pattern: name, jobs, hours: NaN, unit: null, remedy }
+        : { pattern: name, jobs, hours, unit: WASTE_UNITS[of], remedy: remedy || null },
     ),
     picks: {
       source: SOURCES.pattern,

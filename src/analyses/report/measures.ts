@@ -62,3 +62,6 @@ export const relativeChange = (now: number, before: number) => ratio(now - befor
 
 /** Utilisation above this cannot be explained by the rounding of times. */
 export const MAX_PLAUSIBLE_UTILISATION = 1.001;
+
+/** Over this share of the jobs, an exception is pointed out. */
+export const NOTABLE_SHARE = 0.05;

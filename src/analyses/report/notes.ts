@@ -7,14 +7,13 @@ import { jobIntervals } from "../../trace/job-intervals";
 import { elapsedTimes } from "../../trace/jobs";
 import { datesOf, isRelative, toTheMinute } from "../../trace/period";
 import { ALL_RESOURCES } from "../../trace/resources";
-import { MAX_PLAUSIBLE_UTILISATION, MEASURES_OF } from "./measures";
+import { MAX_PLAUSIBLE_UTILISATION, MEASURES_OF, NOTABLE_SHARE } from "./measures";
 import { staleRules } from "./rules";
 import type { ReportPeriod, ReportScope } from "./scope";
 import { titleOf } from "./side-table";
 import type { ReportStats } from "./stats";
 import { firstFew, sumNotes, sumWarnings } from "./sum-notes";
 
-const NOTABLE_SHARE = 0.05;
 const PREEMPTED = STATUSES.indexOf("preempted");
 
 const isPartial = ({ coverage }: ReportPeriod) => coverage.share < 1;
@@ -114,7 +113,7 @@ function coverageWarnings(
   if (isPartial(period)) return [partly];
   return gap
     ? [
-        `No job was submitted in ${datesOf(gap, clock)}, so the ${log} may lack part of ${period.name}.`,
+        `No job was submitted in ${datesOf(gap, clock)}, so the ${log} may lack ${period.name.startsWith("the whole") ? "that time" : `part of ${period.name}`}.`,
       ]
     : [];
 }

@@ -263,5 +263,7 @@ test("a report on a slice says so first, and one on some columns does not", asyn
   expect(await warningsWith({ slice: ["processors > 1"] })).toMatch(
     /^This report is of a slice of the log: the jobs where processors > 1\./,
   );
+  const sliced = await openTrace(EXPORTS, { settings: { slice: ["processors > 1"] } });
+  expect((await report(new Workspace(sliced), { period: "all" })).period).toBe("The whole slice");
   expect(await warningsWith({ keep: ["user"] })).not.toContain("slice");
 });

@@ -73,6 +73,7 @@ export function reportScope(
     const counted = isWhole && each.to > requested.from ? each : coverage.counted;
     return {
       ...each,
+      ...(each === requested && isWhole && whole.slice && { name: "the whole slice" }),
       coverage: { ...coverage, counted, ...(each === requested && isWhole && { share: 1 }) },
       slice: sliceOf(jobs, counted.from, counted.to),
     };

@@ -7,11 +7,19 @@ import { hasHours } from "../../trace/jobs";
 import { RESOURCES, type Resource } from "../../trace/resources";
 import type { Sum } from "./amounts";
 import { sumByGroup } from "./frames";
-import { type Measures, ratio, UNKNOWN_MEASURES } from "./measures";
+import { type Measures, NOTABLE_SHARE, ratio, UNKNOWN_MEASURES } from "./measures";
 import { isBarelyCovered, type ReportPeriod, type ReportScope } from "./scope";
 import type { Join } from "./side-table";
 import { narrowed, type Slice } from "./slice";
-import { asOneClass, byField, type ClassCodes, totalsOf, type Usage, usageOf } from "./usage";
+import {
+  asOneClass,
+  byField,
+  type ClassCodes,
+  countsOf,
+  totalsOf,
+  type Usage,
+  usageOf,
+} from "./usage";
 import { secondsHeld } from "./utilisation";
 
 /** Each class's usage. The last entry is for the jobs with no class. */
@@ -24,6 +32,8 @@ export interface UsageByClass {
 export interface ReportStats {
   now: Measures;
   before?: Measures;
+  /** The jobs that the share completed rests on, if many others have no known outcome. */
+  withOutcome?: number;
   /** Usage by the field that the side table is joined on. */
   keys?: Usage[];
 }
@@ -52,9 +62,11 @@ export const reportStats = (scope: ReportScope, selected?: RowSet) => statsUnder
 const statsUnder = cached((selected: RowSet | undefined, scope: ReportScope): ReportStats => {
   const { period, before, join, sums } = scope;
   const { now, earlier } = slicesUnder(selected, scope);
+  const { jobs, ended, noOutcome } = countsOf(now, asOneClass(now));
   return {
     now: measuresOf(scope, period, now),
     before: before && earlier && measuresOf(scope, before, earlier),
+    withOutcome: noOutcome[0] > NOTABLE_SHARE * jobs[0] ? ended[0] : undefined,
     keys: join && usageBy(join.on, sums)(now),
   };
 });

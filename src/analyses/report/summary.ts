@@ -1,12 +1,17 @@
 import type { ComparedMeasure } from "../../figures/report";
 import type { Measure } from "../../trace/columns";
+import { formatNumber } from "../../trace/format";
 import { MEASURES, MEASURES_OF, relativeChange } from "./measures";
 import type { ReportScope } from "./scope";
 import { hoursShown } from "./tables";
 
 export function comparedMeasures(
   scope: ReportScope,
-  { now, before }: { now: Record<string, number>; before?: Record<string, number> },
+  {
+    now,
+    before,
+    withOutcome,
+  }: { now: Record<string, number>; before?: Record<string, number>; withOutcome?: number },
 ): ComparedMeasure[] {
   const hours: string[] = hoursShown(scope);
   const isShown = (name: string) => hours.includes(name) || !/^(memory|node)Hours$/.test(name);
@@ -17,6 +22,10 @@ export function comparedMeasures(
     ...scope.sums.map((sum) => [sum.key, sum] as const),
     ...builtIn.slice(afterHours),
   ]);
+  if (withOutcome !== undefined) {
+    const label = `Completed, of ${formatNumber(withOutcome)} with a known outcome`;
+    measures.set("completedShare", { ...MEASURES.completedShare, label });
+  }
   return [...measures].map(([measure, { label, unit }]) => {
     const [value, previous] = [now[measure] ?? NaN, before?.[measure] ?? NaN];
     const change = unit === "share" ? value - previous : relativeChange(value, previous);

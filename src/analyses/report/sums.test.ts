@@ -223,3 +223,13 @@ test("memory and nodes have a utilisation, in which a shared node counts once", 
   expect(values.memoryUtilisation).toBe(75 / 240);
   expect(model.summary.headlines).toContain("nodeUtilisation");
 });
+
+test("the share completed names its jobs where many have no known outcome", async () => {
+  const labelWith = async (...statuses) => {
+    const jobs = statuses.map((status, at) => job(at, 1, { account: "a", status }));
+    const { measures } = (await report({}, { jobs })).model.summary;
+    return measures.find(({ measure }) => measure === "completedShare").label;
+  };
+  expect(await labelWith("completed", "failed", "running")).toBe("Completed");
+  expect(await labelWith("completed", "failed", "")).toBe("Completed, of 2 with a known outcome");
+});

@@ -84,6 +84,8 @@ export function hoursFigure(context: ReportContext, resource: Resource): Figure 
   const isExceeded = barValues(figure.layers.slice(0, 1)).some(
     (hours, i) => hours > MAX_PLAUSIBLE_UTILISATION * marks[2 * i].y,
   );
+  // Each job on a shared node has its node-hours, so they have no ceiling.
+  if (isExceeded && resource.id === "nodes") return { ...figure, missing };
   return {
     ...figure,
     hint: `${figure.hint}. The line is the capacity${isExceeded ? ", which the log's jobs at times exceed" : ""}`,

@@ -51,10 +51,10 @@ export const byField = cached(({ jobs, rows }: Slice, by: string): ClassCodes =>
 });
 
 /** A job and its outcome count in the period of its submission. */
-const countsOf = cached(({ jobs, rows, from, to }: Slice, { codes, count }: ClassCodes) => {
+export const countsOf = cached(({ jobs, rows, from, to }: Slice, { codes, count }: ClassCodes) => {
   const zeros = () => new Float64Array(count);
   const [present, submitted, jobsStarted] = [zeros(), zeros(), zeros()];
-  const [ended, completed, outOfMemory] = [zeros(), zeros(), zeros()];
+  const [ended, completed, noOutcome, outOfMemory] = [zeros(), zeros(), zeros(), zeros()];
   const [{ start }, arrival] = [jobIntervals(jobs), arrivalTimes(jobs)];
   const [{ codes: status }, state] = [jobs.texts("status"), jobs.texts("state")];
   const killed = state.texts.indexOf(OUT_OF_MEMORY);
@@ -66,10 +66,11 @@ const countsOf = cached(({ jobs, rows, from, to }: Slice, { codes, count }: Clas
     if (!(arrival[job] >= from && arrival[job] < to)) continue;
     submitted[at]++;
     if (status[job] >= 0 && status[job] !== RUNNING && status[job] !== PENDING) ended[at]++;
+    if (status[job] < 0) noOutcome[at]++;
     if (status[job] === COMPLETED) completed[at]++;
     if (killed >= 0 && state.codes[job] === killed) outOfMemory[at]++;
   }
-  return { present, jobs: submitted, jobsStarted, ended, completed, outOfMemory };
+  return { present, jobs: submitted, jobsStarted, ended, completed, noOutcome, outOfMemory };
 });
 
 /** Each class's part of an amount in the period. */

@@ -96,7 +96,8 @@ export const PATTERNS: Pattern[] = [
       not(allOf(IS_SERIAL)),
     ),
     did: "used under half of the CPU time held",
-    remedy: "Check whether the program waits for files, or runs as fast on fewer cores.",
+    remedy:
+      "Check whether the program waits for files or, if it has several cores, runs as fast on fewer.",
   },
   {
     id: "beside-gpus",
@@ -127,7 +128,8 @@ export const PATTERNS: Pattern[] = [
     name: "Spread over too many nodes",
     of: "nodes",
     did: "would have fitted on half as many nodes",
-    remedy: "Ask for fewer nodes, with more tasks on each. That leaves whole nodes for others.",
+    remedy:
+      "Ask for fewer nodes, or set a limit on them, since a scheduler may otherwise scatter the tasks. That leaves whole nodes for others.",
   },
   {
     id: "stranding",

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { calendarOf, DAY, HOUR } from "../../math/calendar";
 import { narrowed } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
@@ -116,13 +117,27 @@ export function applyConventions(
   return { columns: Object.fromEntries(columns), lines: gather(narrowed(table.lines), kept) };
 }
 
-/** A spreadsheet's row of totals has that word in a first column that otherwise has none. */
-function dropTotals(draft: JobDraft): void {
+/** Whether all the times that a row has are the sums of the other rows'. */
+function addsUpTimes(draft: JobDraft, row: number): boolean {
+  const columns = ["submit", "start", "end", "wait", "runtime"].flatMap((field) => {
+    const values = draft.find(field);
+    return values && values[row] > 0 ? [values] : [];
+  });
+  return columns.length > 0 && columns.every((each) => Math.abs(sum(each) / each[row] - 2) < 1e-6);
+}
+
+/**
+ * A spreadsheet's row of totals has that word in a first column that otherwise has none. Among
+ * names, where a job may be called so, it must be the last row and add up.
+ */
+export function dropTotals(draft: JobDraft): void {
   const [first] = draft.table.columns;
-  if (!first?.texts.length || !first.texts.every((text) => TOTAL.test(text))) return;
-  if (!first.hasNumbers && !first.hasDates) return;
-  for (let row = 0; row < first.length; row++) {
-    if (!draft.dropped[row] && TOTAL.test(first.textAt(row)))
+  if (!first?.texts.length) return;
+  const isOnlyWord =
+    (first.hasNumbers || first.hasDates) && first.texts.every((text) => TOTAL.test(text));
+  for (let row = isOnlyWord ? 0 : first.length - 1; row < first.length; row++) {
+    const isTotal = !draft.dropped[row] && TOTAL.test(first.textAt(row));
+    if (isTotal && (isOnlyWord || addsUpTimes(draft, row)))
       draft.drop(row, "leftOut", "a row of totals");
   }
 }

@@ -1,5 +1,6 @@
 import { max } from "d3-array";
 import { FIELDS } from "../../trace/fields";
+import { dropTotals } from "../layouts/conventions";
 import { JobDraft } from "../layouts/job-draft";
 import { textColumn } from "../layouts/other-columns";
 import { seriesPart } from "../layouts/series";
@@ -57,7 +58,8 @@ export function gpuPods(table: RawTable): Part {
   draft.fill("gpus", (row) => (gpus[row] === 1 && share[row] > 0 ? share[row] / MILLI : gpus[row]));
   // Most pods that are listed as running were deleted within the trace, with no word on how they ended.
   const end = draft.numbers("end");
-  const last = max(end) ?? NaN;
+  dropTotals(draft);
+  const last = max(end, (time, row) => (draft.dropped[row] ? NaN : time)) ?? NaN;
   for (let row = 0; row < end.length; row++) {
     if (draft.status[row] === statusCode("running") && end[row] < last) draft.status[row] = NaN;
   }

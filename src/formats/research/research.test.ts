@@ -71,6 +71,7 @@ describe("Alibaba", () => {
       "p1,1000,64,2,1000,,BE,Pending,5,50,",
       "p2,1000,64,0,0,,BE,Running,6,90,10",
       "p3,1000,64,0,0,,BE,Running,7,100,10",
+      "Total,4500,256,3,1250,,,,18,340,60",
     );
     expect((await recordsIn(pods)).map((pod) => [pod.processors, pod.gpus, pod.runtime])).toEqual([
       [1.5, 0.25, 60],

@@ -131,6 +131,15 @@ test("a row of totals is no job", async () => {
   expect(trace.info.rows.leftOut).toMatchObject([{ reason: "a row of totals", lines: [4] }]);
 });
 
+test("among named jobs, a last row called Total is a job unless it adds up", async () => {
+  const namesWith = async (last) =>
+    (await recordsIn(lines("name,submit,runtime_s", "a,5,2", "b,6,3", last))).map(
+      ({ name }) => name,
+    );
+  expect(await namesWith("Total,11,5")).toEqual(["a", "b"]);
+  expect(await namesWith("Total,7,5")).toEqual(["a", "b", "Total"]);
+});
+
 test("a column may be called anything", async () => {
   const [job] = await recordsIn("id,submit,__proto__,constructor,hour,in\n1,5,a,b,c,d\n");
   expect(Object.values(job)).toEqual([1, 5, "a", "b", "c", "d"]);

@@ -15,11 +15,11 @@ export function EfficiencyView() {
       <Stats stats={shown.stats} />
       <div className="grid">
         <FigureCard figure={figures.ranking} className="span-2 roomy" />
-        <TableCard table={tables.patterns} className="span-2 roomy" />
+        <FigureCard figure={figures.overTime} className="span-2 roomy" />
+        <TableCard table={tables.patterns} className="whole roomy" />
         <TableCard table={tables.waste} className="whole roomy" />
         <TableCard table={tables.advice} className="whole roomy" />
         <TableCard table={tables.worstJobs} className="whole roomy" />
-        <FigureCard figure={figures.overTime} className="whole tall" />
       </div>
       <p className="quiet small">{shown.notes?.join(" ")}</p>
     </View>

@@ -121,7 +121,7 @@ export const PATTERNS: Pattern[] = [
     of: "memory",
     ...when("runtime > 0", "memory < 0.5 * requestedMemory", not(DIED)),
     did: "used under half of the memory asked for",
-    remedy: "Memory that one job holds is closed to others.",
+    remedy: "Ask for less, since memory that one job holds is closed to others.",
   },
   {
     id: "spread",

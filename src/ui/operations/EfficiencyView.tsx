@@ -14,12 +14,12 @@ export function EfficiencyView() {
       <Findings table={tables.findings} />
       <Stats stats={shown.stats} />
       <div className="grid">
-        <FigureCard figure={figures.ranking} className="span-2 roomy" />
-        <FigureCard figure={figures.overTime} className="span-2 roomy" />
+        <FigureCard figure={figures.ranking} className="whole roomy" />
         <TableCard table={tables.patterns} className="whole roomy" />
         <TableCard table={tables.waste} className="whole roomy" />
         <TableCard table={tables.advice} className="whole roomy" />
         <TableCard table={tables.worstJobs} className="whole roomy" />
+        <FigureCard figure={figures.overTime} className="whole tall" />
       </div>
       <p className="quiet small">{shown.notes?.join(" ")}</p>
     </View>

@@ -129,7 +129,7 @@ export interface Declaration<P = Parameters> {
    */
   preview?: "start" | "sample" | ((parameters: P, jobs: Jobs) => number);
   /** The most memory that a run takes, if that is well above a forecast's. */
-  bytesPerJob?: number;
+  bytesPerJob?(parameters: Parameters): number;
   /** It needs a solver of linear programs. */
   solves?: true;
   /** Parameters that can change without repeating the slow part. */
@@ -139,6 +139,8 @@ export interface Declaration<P = Parameters> {
    * still valid.
    */
   added?(parameters: Parameters, jobs: Jobs): Parameters;
+  /** Fills in the defaults that depend on the log. `given` is not checked yet, and may be text as typed. */
+  suitedTo?(jobs: Jobs, given: Parameters): Parameters;
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P, jobs: Jobs): string[];
   /** Where `run` works on the further inputs too, the columns that it reads from each. */

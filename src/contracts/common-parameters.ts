@@ -1,7 +1,20 @@
+import { clusterSchema } from "../trace/cluster/schema";
 import { DEFAULT_TAU } from "../trace/metrics";
 import { ALL_RESOURCES, RESOURCE_IDS } from "../trace/resources";
 import { z } from "../trace/zod";
 import { parameter } from "./parameters";
+
+/** An input named `cluster` is read into this parameter. The dashboard supplies the trace's own. */
+export const cluster = parameter(clusterSchema.optional(), {
+  label: "Cluster",
+  shown: "never",
+  takes: "the cluster's tables, which the input cluster fills",
+  help: "Its nodes, partitions, settings, accounts, qos and outages. A table that is absent is inferred from the log.",
+});
+
+export const CLUSTER_INPUT = {
+  cluster: "Files or a folder that describe the cluster; may be given several times",
+};
 
 export const JOB_TRACE = { jobs: "A job trace" };
 

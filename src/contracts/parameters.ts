@@ -63,7 +63,12 @@ function signatureOf({ parameters: common }: Declaration, variant?: Variant): Si
   const parameters = Object.entries(z.toJSONSchema(schema).properties ?? {}).map(([name, each]) => {
     const { type = "array", ...about } = each as { type?: string };
     const takesList = type === "array";
-    return { name, ...about, type: takesList ? "string" : type, takesList } as Parameter;
+    return {
+      name,
+      ...about,
+      type: takesList || type === "object" ? "string" : type,
+      takesList,
+    } as Parameter;
   });
   signatures.set(variant ?? common, { schema, parameters });
   return { schema, parameters };
@@ -186,6 +191,7 @@ export function withUnits(declaration: Declaration, stored: Parameters): Paramet
  * A value as it would be typed. A duration gets a unit, and parses back to exactly the same value.
  */
 export function toText(value: Value, { unit }: Parameter): string {
+  if (value instanceof Object && !Array.isArray(value)) return "as described";
   if (unit !== "duration" || typeof value !== "number") return asText(value);
   return parseDuration(formatDuration(value)) === value ? formatDuration(value) : `${value} s`;
 }
@@ -223,7 +229,10 @@ export function describeParameters(
   const shown = changedOnly
     ? declared
         .slice(1)
-        .filter(({ name }) => name !== "name" && !isSameValue(given[name], defaults[name]))
+        .filter(
+          ({ name }) =>
+            name !== "name" && name !== "cluster" && !isSameValue(given[name], defaults[name]),
+        )
     : declared;
   return shown.map((each) => `${each.name} = ${toText(given[each.name] ?? "", each)}`);
 }

@@ -41,6 +41,35 @@ export const BOUNDED_SLOWDOWN: Reference = {
   },
 };
 
+export const SLURM: Reference = {
+  key: "yoo2003slurm",
+  topic: "Slurm",
+  type: "inproceedings",
+  fields: {
+    author: "Yoo, A. B. and Jette, M. A. and Grondona, M.",
+    title: "{SLURM}: Simple {Linux} Utility for Resource Management",
+    booktitle: WORKSHOP,
+    series: "Lecture Notes in Computer Science",
+    volume: "2862",
+    pages: "44--60",
+    year: "2003",
+  },
+};
+
+export const FRAGMENTATION: Reference = {
+  key: "weng2023beware",
+  topic: "fragmentation of GPUs",
+  type: "inproceedings",
+  fields: {
+    author: "Weng, Q. and Yang, L. and Yu, Y. and Wang, W. and Tang, X. and Yang, G. and Zhang, L.",
+    title:
+      "Beware of Fragmentation: Scheduling {GPU}-Sharing Workloads with Fragmentation Gradient Descent",
+    booktitle: "USENIX Annual Technical Conference",
+    pages: "995--1008",
+    year: "2023",
+  },
+};
+
 export const EASY: Reference = {
   key: "lifka1995anl",
   topic: "EASY backfilling",

@@ -1,5 +1,6 @@
 declare module "jstat" {
   const jStat: {
+    corrcoeff(xs: number[], ys: number[]): number;
     gammaln(x: number): number;
     ibeta(x: number, a: number, b: number): number;
     lowRegGamma(shape: number, x: number): number;

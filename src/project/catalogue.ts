@@ -23,10 +23,13 @@ import { seriesForecast } from "../analyses/series/forecast/declaration";
 import { hostTask } from "../analyses/series/host-task/declaration";
 import { series } from "../analyses/series/overview/declaration";
 import { batch } from "../analyses/simulate/batch/declaration";
+import { change } from "../analyses/simulate/change/declaration";
+import { clusterTables } from "../analyses/simulate/cluster/declaration";
 import { simulate } from "../analyses/simulate/declaration";
 import { repeats } from "../analyses/simulate/experiments/repeats/declaration";
 import { sizing } from "../analyses/simulate/experiments/sizing/declaration";
 import { sweep } from "../analyses/simulate/experiments/sweep/declaration";
+import { packing } from "../analyses/simulate/packing/declaration";
 import { waits } from "../analyses/waits/declaration";
 import { type Analysis, withCode } from "../contracts/analysis";
 import { acceptedValues, parametersOf } from "../contracts/parameters";
@@ -89,10 +92,13 @@ const ANALYSES = [
   withCode(forecastAlarms, () => import("../analyses/forecast/alarms/analysis")),
   withCode(reliability, () => import("../analyses/forecast/reliability/analysis")),
   withCode(simulate, () => import("../analyses/simulate/analysis")),
+  withCode(clusterTables, () => import("../analyses/simulate/cluster/analysis")),
+  withCode(change, () => import("../analyses/simulate/change/analysis")),
   withCode(sweep, () => import("../analyses/simulate/experiments/sweep/analysis")),
   withCode(sizing, () => import("../analyses/simulate/experiments/sizing/analysis")),
   withCode(repeats, () => import("../analyses/simulate/experiments/repeats/analysis")),
   withCode(batch, () => import("../analyses/simulate/batch/analysis")),
+  withCode(packing, () => import("../analyses/simulate/packing/analysis")),
   ...STUDIES,
   withCode(report, () => import("../analyses/report/analysis")),
   withCode(series, () => import("../analyses/series/overview/analysis")),

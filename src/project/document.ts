@@ -1,4 +1,5 @@
 import type { Row } from "../figures/table";
+import { type Cluster, updatedCluster } from "../trace/cluster/tables";
 import { runsUsedBy } from "./run-list";
 import type {
   Document,
@@ -154,8 +155,8 @@ export const transferWork =
   (document) => {
     const old = sourceIn(document, from);
     if (!old || from === to) return document;
-    const { computed, rules, runs, views, display } = old;
-    const inherit = editSource(to, () => ({ computed, rules, runs, views, display }));
+    const { computed, rules, runs, views, display, cluster } = old;
+    const inherit = editSource(to, () => ({ computed, rules, runs, views, display, cluster }));
     const { figures, ...rest } = inherit(document);
     return { ...withSourceReplaced(rest, from, to), figures };
   };
@@ -175,6 +176,10 @@ export const putTable =
     ...document,
     tables: rows ? { ...others, [id]: rows } : others,
   });
+
+/** Each given table replaces the trace's own. With none, all are inferred again. */
+export const putCluster = (id: string, tables?: Cluster) =>
+  editSource(id, ({ cluster }) => ({ cluster: tables && updatedCluster(cluster, tables) }));
 
 export const putRun = (id: string, run: RunRecipe, replaced: string[]) =>
   editSource(id, ({ runs }) => ({

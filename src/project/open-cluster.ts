@@ -20,8 +20,9 @@ export function withClusterOnLogs(traces: Trace[]): Trace[] {
 const EXPECTED =
   "Give slurm.conf, a table of nodes, or what scontrol show, sinfo -N, sacctmgr -P show or sshare -P prints.";
 
-/** The one cluster that some files, folders or datasets describe. */
-export async function openCluster(inputs: (Source | Dataset)[]) {
+/** The one cluster that some files, folders or datasets describe. Their tables replace those that are `known`. */
+export async function openCluster(inputs: (Source | Dataset)[], known?: Cluster) {
+  if (inputs.length === 0) return { cluster: known, warnings: [] };
   const sources = inputs.filter((input) => !(input instanceof Dataset)) as Source[];
   const files = (await Promise.all(sources.map(filesAt))).flat();
   const { datasets, problems } = await importFiles(files, { findsCluster: true });
@@ -38,7 +39,7 @@ export async function openCluster(inputs: (Source | Dataset)[]) {
   if (refused) throw new InputError(`${refused} does not describe a cluster. ${EXPECTED}`);
   const all = [...opened, ...(found ? [found.trace.info] : [])];
   return {
-    cluster: all.reduce<Cluster>((known, { cluster = {} }) => updatedCluster(known, cluster), {}),
+    cluster: all.reduce((older, { cluster = {} }) => updatedCluster(older, cluster), known),
     warnings: [
       ...unused.map(({ name }) => `${name} does not describe a cluster, and is not used.`),
       ...(found?.trace.info.warnings ?? []),

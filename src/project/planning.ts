@@ -33,7 +33,10 @@ export function planRun(
       `It is a ${NOUNS[info.kind].whole}, and ${analysis.id} needs a ${needed}. The analysis columns describes any file.`,
     );
   }
-  const parameters = resolveParameters(analysis, given);
+  const parameters = resolveParameters(
+    analysis,
+    analysis.suitedTo?.(workload.jobs, given) ?? given,
+  );
   const bare = bareDurations(analysis, given);
   if (bare.length > 0) analysis.checkBare?.(workload.jobs, parameters, bare);
   const { rules } = workload;

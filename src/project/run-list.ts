@@ -43,7 +43,7 @@ export function placeRun(
 ): { label: string; colour: number; replaced: string[] } {
   const ofAnalysis = runs.filter((run) => run.analysis === analysis.id);
   const superseded = ofAnalysis.filter(
-    (run) => analysis.keeps === "latest" || sameParameters(run.parameters, parameters),
+    (run) => analysis.keeps === "latest" || sameParameters(run.parameters, parameters, ["cluster"]),
   );
   const replaced = superseded.filter(({ pinned }) => !pinned).map(({ label }) => label);
   const colours = ofAnalysis.map(({ colour }) => colour);

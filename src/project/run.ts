@@ -6,6 +6,7 @@ import type { Table } from "../figures/table";
 import { rowsForScripts } from "../figures/table";
 import type { NamedContent } from "../formats/write/zip";
 import { trimCache } from "../math/cache";
+import type { Cluster } from "../trace/cluster/tables";
 import { checkChoice, checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
 import { counted, formatValue } from "../trace/format";
 import { describeAccount } from "../trace/row-account";
@@ -14,6 +15,7 @@ import { copyOf, Dataset, datasetOf, type OnWarning, workspaceIn } from "./datas
 import { nameOf, type Source } from "./disk";
 import { computeHere } from "./execution";
 import { openBeside } from "./open";
+import { openCluster } from "./open-cluster";
 import { addRun, planRun } from "./planning";
 import { allPages, drawnFigures, tablesOf } from "./presenting";
 import { asInput } from "./recipes";
@@ -93,13 +95,13 @@ export async function run<Id extends AnalysisId>(
     throw new UsageError("Give the analysis's id first, and then the dataset.");
   checkOptions(options, ["inputs", "onProgress", "onWarning"]);
   const { inputs = {}, onProgress, onWarning } = options;
-  const given = parameters as Parameters;
+  const typed = parameters as Parameters;
   const named = Object.entries<Input | Input[] | undefined>(inputs).flatMap(([name, some = []]) =>
     [some].flat().map((input) => ({ name, input })),
   );
   checkRequest(
     id,
-    given,
+    typed,
     named.map(({ name }) => name),
   );
   const analysis = analysisById(id);
@@ -107,11 +109,21 @@ export async function run<Id extends AnalysisId>(
   if (named.some(({ name }) => name === first))
     throw new UsageError(`${first} is the dataset that ${id} runs on, and no further input.`);
   const workspace = copyOf(workspaceIn(dataset));
-  const ignored = ignoredParameters(analysis, given);
+  const described = named.flatMap(({ name, input }) => (name === "cluster" ? input : []));
+  const { cluster, warnings: ofCluster } = await openCluster(
+    described,
+    (typed.cluster as Cluster) ?? dataset.info.cluster,
+  );
+  const given = "cluster" in analysis.inputs ? { ...typed, cluster } : typed;
+  const ignored = [
+    ...ofCluster,
+    ...ignoredParameters(analysis, analysis.suitedTo?.(workspace.jobs, given) ?? given),
+  ];
   for (const warning of ignored) onWarning?.(warning);
   const warnings = [...dataset.warnings, ...ignored];
+  const datasets = named.filter(({ name }) => name !== "cluster");
   const others: Workspace[] = [];
-  for (const { name, input } of named) {
+  for (const { name, input } of datasets) {
     const isOpen = input instanceof Dataset;
     const other = isOpen
       ? input
@@ -126,7 +138,7 @@ export async function run<Id extends AnalysisId>(
       workspace,
       id,
       given,
-      others.map((other, i) => asInput(other, named[i].name, `${i}`)),
+      others.map((other, i) => asInput(other, datasets[i].name, `${i}`)),
     );
     const finished = addRun(workspace, plan, await computeHere(plan, undefined, onProgress));
     trimCache();

@@ -71,14 +71,14 @@ export function requestIn(
   const view = source.views?.[id];
   const tables = (study?.tables ?? []).map((table) => [table.id, project.tables?.[table.id]]);
   const { only: _, ...saved } = (run ?? view)?.parameters ?? {};
+  const own = "cluster" in analysis.inputs && { cluster: source.cluster };
+  const given = { ...saved, ...Object.fromEntries(tables), ...own, ...parameters };
+  const resolved = resolveParameters(analysis, given);
   return {
     analysis: id,
     source: source.sha256,
-    parameters: resolveParameters(analysis, {
-      ...saved,
-      ...Object.fromEntries(tables),
-      ...parameters,
-    }),
+    // Defaults that depend on the log are filled in once it is open.
+    parameters: analysis.suitedTo ? given : resolved,
     inputs: (view?.inputs ?? run?.inputs ?? []).map(({ name, source }) => ({ name, source })),
   };
 }

@@ -2,6 +2,7 @@ import type { Value } from "../contracts/analysis";
 import { editsSchema, MAX_PANELS, styleSchema } from "../figures/style";
 import type { ImportSettings } from "../formats/settings";
 import { importSettingsSchema } from "../formats/settings-schema";
+import { clusterSchema } from "../trace/cluster/schema";
 import { RESOURCE_IDS } from "../trace/resources";
 import { z } from "../trace/zod";
 
@@ -117,6 +118,7 @@ const source = z.object({
   ...setup.shape,
   views: z.record(z.string(), viewSchema).optional(),
   requests: z.array(request).optional(),
+  cluster: clusterSchema.optional(),
   display: display.optional(),
   closed: z.literal(true).optional(),
 });

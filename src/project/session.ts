@@ -170,6 +170,7 @@ export class Session {
           each.analysis,
           each.workload.jobs.count,
           runs.map(({ result }) => result),
+          each.parameters,
         );
         return previewing(each, ...rest);
       };

@@ -30,6 +30,8 @@ export interface WorkspaceState {
   machineSize: number | null;
   /** Those that the log has, with the one that suits it first. */
   resources: ResourceId[];
+  /** Whether it can be replayed on nodes with no description of its cluster. */
+  hasNodes: boolean;
   traceJobs: number;
   workloadJobs: number;
   fields: FieldState[];

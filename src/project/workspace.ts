@@ -5,6 +5,7 @@ import { cached } from "../math/cache";
 import { intersection, type Mask, rowsInMask } from "../math/mask";
 import type { Clause } from "../query/selection";
 import { type ExpectedBrush, Selector } from "../query/selector";
+import { hasNodes } from "../trace/cluster/has-nodes";
 import { UsageError } from "../trace/errors";
 import { computedColumn, matching } from "../trace/expression/evaluate";
 import { timeKept } from "../trace/expression/kept-time";
@@ -164,6 +165,7 @@ export class Workspace {
       clock: this.all.clock,
       machineSize: this.all.machineSize,
       resources: this.info.kind === "jobs" ? resourcesIn(this.all) : ["cores"],
+      hasNodes: hasNodes(this.all),
       traceJobs: this.all.count,
       workloadJobs: this.jobs.count,
       fields: fieldsOf(this.all, this.runs, this.info),

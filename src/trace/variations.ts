@@ -1,7 +1,8 @@
 import { groups, range } from "d3-array";
+import { cached } from "../math/cache";
 import { calendarOf, WEEK } from "../math/calendar";
 import { mapped } from "../math/numbers";
-import { gather, sortOrder } from "../math/order";
+import { gather, indicesWhere, sortOrder } from "../math/order";
 import { seededRandom } from "../math/random";
 import { hullOf } from "../math/stretches";
 import { numberColumn, pickRows } from "./columns";
@@ -62,6 +63,20 @@ export function resampled(jobs: Jobs, seed: number): Jobs {
   }
   return submittedAt(jobs, Uint32Array.from(rows), Float64Array.from(submit));
 }
+
+/** Each job is submitted when it became eligible, and no longer names the jobs that it depends on. */
+export const submittedWhenEligible = cached((jobs: Jobs): Jobs => {
+  const eligible = jobs.values("eligible");
+  const isKept = (job: number) =>
+    !jobs.has("eligible") || eligible[job] >= 0 || jobs.values("runtime")[job] >= 0;
+  const rows = indicesWhere(jobs.count, isKept);
+  const submit = mapped(jobs.values("submit"), (time, job) =>
+    Math.max(time, eligible[job] || time),
+  );
+  const varied = submittedAt(jobs, rows, gather(submit, rows));
+  varied.detach("submitline");
+  return varied;
+});
 
 function submittedAt(jobs: Jobs, rows: Uint32Array, submit: Float64Array): Jobs {
   const order = sortOrder(submit);

@@ -13,17 +13,19 @@ import { rowSetOf } from "../../query/row-set";
 import { counted, formatValue, listed } from "../../trace/format";
 import { coreHoursOf, type Jobs } from "../../trace/jobs";
 import { describeRemoval, metricsTable, poolsTable } from "./comparison";
-import { metricsOf } from "./metrics";
+import { meanMetrics } from "./metrics";
 import {
   type ComparedSchedule,
   comparedSchedules,
   countedIn,
   importedSchedules,
+  replaysOf,
   type SimulationRun,
 } from "./pages/compared";
 import { curvesPage } from "./pages/curves";
 import { deadlinesPage } from "./pages/deadlines";
 import { gainsPage } from "./pages/gains";
+import { recordPage } from "./pages/record";
 import { schedulesPage } from "./pages/schedules";
 import { asksForDeadlines } from "./parameters";
 
@@ -35,14 +37,18 @@ const PAGES = [
   { prefix: "gains-", make: gainsPage },
   { prefix: "deadlines-", make: deadlinesPage },
   { prefix: "curves-", make: curvesPage },
+  { prefix: "record-", make: recordPage },
 ];
 
 export function present(runs: SimulationRun[], viewport: Viewport) {
   const all = comparedSchedules(runs);
+  const fidelity = all.find(({ onNodes }) => onNodes?.fidelity)?.onNodes?.fidelity;
+  // Only a replay on nodes has the last page.
+  const count = PAGES.length - Number(!all.some(({ onNodes }) => onNodes));
   const sought = viewport.only?.figure ?? viewport.seek;
   const page = sought
     ? PAGES.findLastIndex(({ prefix }) => sought.startsWith(prefix))
-    : (viewport.page ?? 0);
+    : (viewport.page ?? 0) % count;
   const zoomBounds = spanOf(all);
   const x = timeAxis("Time", ...(viewport.zoom ?? zoomBounds));
   const frame = { source: "schedule", clock: runs[0].jobs.clock, x, zoomBounds };
@@ -58,8 +64,11 @@ export function present(runs: SimulationRun[], viewport: Viewport) {
       ...tables,
       pools: byPool(all),
       machine: machines(runs, refusals),
+      findings:
+        fidelity &&
+        findingsTable(runs[0].jobs.clock, { Trust: [fidelity.verdict, ...fidelity.details] }),
     },
-    pages: { page, count: PAGES.length },
+    pages: { page, count },
   };
 }
 
@@ -78,18 +87,25 @@ function machines(runs: SimulationRun[], refusals: string[]): Table {
 
 /** Mean waits by pool, using the pools of the first run that has several. */
 function byPool(all: ComparedSchedule[]) {
-  const divided = all.find(({ records, schedule }) => records && schedule.pools.length > 1);
+  const divided = all.find(
+    ({ records, schedule, onNodes }) => records && !onNodes && schedule.pools.length > 1,
+  );
   return (
     divided &&
     deferredIfSelected(divided.run.selection, () =>
-      poolsTable(divided.jobs.clock, divided.schedule, all, countedIn(divided)),
+      poolsTable(
+        divided.jobs.clock,
+        divided.schedule,
+        all.map((each) => ({ name: each.name, replays: replaysOf(each) })),
+        countedIn(divided),
+      ),
     )
   );
 }
 
 /** The share of the log's core-hours that the rules keep but the run does not score. */
 function leftOutBy({ jobs, rows, shared, schedule, run }: ComparedSchedule): number {
-  return Math.max(0, coreHoursLost(shared, jobs, rows, schedule)) / coreHoursOf(run.whole);
+  return Math.max(0, coreHoursLost(shared, jobs, rows, schedule)) / coreHoursOf(run.whole) || 0;
 }
 
 const coreHoursLost = cached((shared: Mask, jobs: Jobs, rows: Uint32Array, schedule: Schedule) => {
@@ -101,7 +117,7 @@ function scores(all: ComparedSchedule[], withDeadlines: boolean): Table {
   const [{ jobs, shared, run, selected }] = all;
   const metrics = all.map((each) => ({
     schedule: each.name,
-    ...metricsOf(each.schedule, countedIn(each)),
+    ...meanMetrics(replaysOf(each), countedIn(each)),
   }));
   const ownRuns = all.filter(({ records }) => records);
   const shares = groups(ownRuns, (each) => formatValue(leftOutBy(each), "share", jobs.clock));
@@ -109,7 +125,7 @@ function scores(all: ComparedSchedule[], withDeadlines: boolean): Table {
     shares.length > 1 ? `${share} (${runs.map(({ name }) => name).join(", ")})` : share,
   );
   const count = rowSetOf(shared).count;
-  const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}, including work cut off at the requested time`;
+  const scope = `All are scored on the same ${counted(count, "job")}. ${describeRemoval(1 - coreHoursOf(jobs) / coreHoursOf(run.whole), jobs.clock)} The replay left out ${listed.format(lost)}${ownRuns.some(({ onNodes }) => !onNodes) ? ", including work cut off at the requested time" : ""}${all.some((each) => replaysOf(each).length > 1) ? ". A run on nodes gives the mean of its replays, and its charts over time show the most typical one" : ""}`;
   return {
     ...metricsTable(jobs.clock, metrics, withDeadlines),
     hint: selected

@@ -1,4 +1,4 @@
-import { greatest, group, range, sort } from "d3-array";
+import { greatest, group, mean, range, sort } from "d3-array";
 import type { Input } from "../../contracts/analysis";
 import type { OnProgress } from "../../contracts/experiment";
 import { type LaidOutSchedule, withLayout } from "../../engines/scheduling/occupancy";
@@ -179,19 +179,21 @@ export function metricsTable(clock: Clock, rows: Row[], withDeadlines: boolean):
 /** Each schedule's mean wait in each pool, over the `scored` jobs. */
 export function poolsTable(
   clock: Clock,
-  { pools, poolOf }: Pick<Schedule, "pools" | "poolOf">,
-  all: { name: string; schedule: Schedule }[],
+  { pools, poolOf, capacity }: Schedule,
+  all: { name: string; replays: Schedule[] }[],
   scored: RowSet,
 ): Table {
   const counts = tallyOf(scored, poolOf, pools.length);
-  const waits = all.map(({ name, schedule }) => ({
+  const waits = all.map(({ name, replays }) => ({
     column: { key: `${name} wait`, label: `Mean wait (${name})`, unit: "duration" as const },
-    sums: tallyOf(scored, poolOf, pools.length, schedule.wait),
+    sums: replays.map(({ wait }) => tallyOf(scored, poolOf, pools.length, wait)),
   }));
   return {
     id: "pools",
-    title: "Pools",
-    hint: "A job waits only for the processors of its own pool",
+    title: capacity ? "Partitions" : "Pools",
+    hint: capacity
+      ? "Partitions may share nodes"
+      : "A job waits only for the processors of its own pool",
     clock,
     sortable: true,
     columns: [
@@ -206,7 +208,12 @@ export function poolsTable(
       pool: name,
       processors,
       jobs: counts[i],
-      ...Object.fromEntries(waits.map(({ column, sums }) => [column.key, sums[i] / counts[i]])),
+      ...Object.fromEntries(
+        waits.map(({ column, sums }) => [
+          column.key,
+          (mean(sums, (each) => each[i]) ?? NaN) / counts[i],
+        ]),
+      ),
     })),
   };
 }

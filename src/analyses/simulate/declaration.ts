@@ -1,12 +1,12 @@
 import { groups } from "d3-array";
 import { declareAnalysis } from "../../contracts/analysis";
-import { JOB_TRACE } from "../../contracts/common-parameters";
+import { CLUSTER_INPUT, JOB_TRACE } from "../../contracts/common-parameters";
 import { BOUNDED_SLOWDOWN, LAST_TWO } from "../../contracts/references";
 import { listed } from "../../trace/format";
+import { replayFields, suitedToLog } from "./machine-choice";
 import {
   asksForDeadlines,
-  REPLAY_BYTES_PER_JOB,
-  replayFields,
+  replayBytesPerJob,
   runName,
   type SimulateParameters,
   simulateParameters,
@@ -18,17 +18,28 @@ export const simulate = declareAnalysis({
   id: "simulate",
   title: "Simulate",
   question: "How long would these jobs have waited under another scheduler?",
-  inputs: { ...JOB_TRACE, beside: "A Batsim result for the same jobs; may be given several times" },
+  inputs: {
+    ...JOB_TRACE,
+    ...CLUSTER_INPUT,
+    beside: "A Batsim result for the same jobs; may be given several times",
+  },
   parameters: simulateParameters,
   variants: { by: "policy", choices: POLICIES },
   values: {
     ...METRICS,
     recordedMeanWait: { label: "Recorded mean wait", unit: "duration" },
     coreHoursLeftOut: { label: "Core-hours left out", unit: "share" },
+    meanWaitLow: { label: "95% interval of the mean wait, from", unit: "duration" },
+    meanWaitHigh: { label: "95% interval of the mean wait, to", unit: "duration" },
+    correlation: { label: "Correlation with the recorded waits", unit: "number" },
   },
-  hides: (parameters) => (asksForDeadlines(parameters) ? [] : ["deadlinesMet"]),
+  hides: (parameters) => [
+    ...(asksForDeadlines(parameters) ? [] : ["deadlinesMet"]),
+    ...(parameters.machine === "nodes" ? [] : ["meanWaitLow", "meanWaitHigh", "correlation"]),
+  ],
   columns: {
-    simulatedWait: "The job's wait in the simulation, in seconds",
+    simulatedWait:
+      "The job's wait in the simulation, in seconds; on nodes, its median over the replays",
     simulatedSlowdown: "The job's bounded slowdown in the simulation, for scored jobs",
     tardiness: "How long after its deadline it ended, or 0",
     passedOthers:
@@ -37,7 +48,8 @@ export const simulate = declareAnalysis({
   },
   keeps: "compared",
   preview: "start",
-  bytesPerJob: REPLAY_BYTES_PER_JOB,
+  bytesPerJob: replayBytesPerJob,
+  suitedTo: suitedToLog,
   reads: replayFields,
   label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),

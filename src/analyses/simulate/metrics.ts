@@ -1,3 +1,4 @@
+import { mean } from "d3-array";
 import type { Schedule } from "../../engines/scheduling/schedule";
 import { cached } from "../../math/cache";
 import { jainIndex, knownValues } from "../../math/statistics";
@@ -14,12 +15,15 @@ export const punctualJobs = cached((tardiness: Float64Array) => {
 /** A schedule's metrics over some of its jobs, or all. Utilisation is always the whole schedule's. */
 export function metricsOf(schedule: Schedule, rows?: RowSet) {
   const { wait, slowdown, tardiness, passed, utilisation, processors, user, users } = schedule;
-  const { count, mean } = sumOf(rows, wait);
+  const { count, mean: meanWait } = sumOf(rows, wait);
   const [medianWait, p95Wait, maxWait] = quantilesOf(rows, wait, 0.5, 0.95, 1);
-  const usersSlowdowns = Float64Array.from(sumsBy(rows, user, users, slowdown), ({ mean }) => mean);
+  const usersSlowdowns = Float64Array.from(
+    sumsBy(rows, user, users, slowdown),
+    (each) => each.mean,
+  );
   return {
     jobs: count,
-    meanWait: mean,
+    meanWait,
     medianWait,
     p95Wait,
     maxWait,
@@ -34,3 +38,11 @@ export function metricsOf(schedule: Schedule, rows?: RowSet) {
 }
 
 export type Metrics = ReturnType<typeof metricsOf>;
+
+/** Each metric's mean over some replays of the same jobs. */
+export function meanMetrics(replays: Schedule[], rows?: RowSet): Metrics {
+  const all = replays.map((schedule) => metricsOf(schedule, rows));
+  const names = Object.keys(all[0]) as (keyof Metrics)[];
+  const means = names.map((name) => [name, mean(all, (each) => each[name]) ?? NaN]);
+  return Object.fromEntries(means);
+}

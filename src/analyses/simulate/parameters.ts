@@ -1,22 +1,48 @@
 import type { Parameters } from "../../contracts/analysis";
-import { classes, tau } from "../../contracts/common-parameters";
+import { classes, cluster, tau } from "../../contracts/common-parameters";
 import { onRequest, parameter } from "../../contracts/parameters";
-import { SUBMITTED_WITH } from "../../engines/scheduling/policies/policy";
-import { isPooled, type MachineOptions } from "../../engines/scheduling/pools";
-import type { Jobs } from "../../trace/jobs";
+import { CHANGE_FORMS } from "../../trace/cluster/changes";
 import { z } from "../../trace/zod";
 import { estimates, POLICIES, type PolicyId } from "./policies";
 
 const DEFAULT_SLACK = 10;
 
-export const REPLAY_BYTES_PER_JOB = 330;
+export const replayBytesPerJob = ({ machine }: Parameters) => (machine === "nodes" ? 1600 : 330);
+
+/** What only a replay on nodes takes. */
+export const ON_NODES = {
+  cluster,
+  changes: parameter(z.string().optional(), {
+    label: "Changes",
+    shown: "on request",
+    unset: "none",
+    takes: `changes with semicolons between them: ${CHANGE_FORMS}`,
+    help: "What to change in the cluster, as in add 2 like ga01; qos normal MaxJobsPU=6. A ? stands for amount.",
+  }),
+  amount: parameter(z.number().optional(), {
+    label: "The ? in changes",
+    shown: "never",
+    help: "The number that takes the place of each ? in changes. A sweep varies it.",
+  }),
+  replays: parameter(z.int().min(1).max(50).optional(), {
+    label: "Replays",
+    shown: "on request",
+    help: "How often a log is replayed on nodes, for intervals. If unset, ten times, or fewer above 10,000 jobs.",
+  }),
+  warmUp: parameter(z.number().min(0).optional(), {
+    label: "Warm-up",
+    shown: "on request",
+    unit: "duration",
+    help: "On nodes, the jobs of this first stretch are not scored. If unset, fair share's half-life, where no usage is given and the log is four times as long.",
+  }),
+};
 
 /** The machine and its jobs: what all the policies of an experiment share. */
 export const WORKLOAD = {
-  machine: parameter(z.enum(["auto", "pool", "partitions"]).default("auto"), {
+  machine: parameter(z.enum(["auto", "pool", "partitions", "nodes"]).default("auto"), {
     label: "Machine",
     shown: "on request",
-    help: "One pool of processors, or a pool for each partition. auto uses one pool only if the machine's size is given by processors or by the log.",
+    help: "One pool of processors, a pool for each partition, or a cluster's nodes. auto uses nodes if a cluster is given or a Slurm log names hosts, and the policy can; else one pool if processors or the log gives a size; else partitions.",
   }),
   processors: parameter(z.int().positive().optional(), {
     label: "Processors",
@@ -56,6 +82,7 @@ export const WORKLOAD = {
     shown: "on request",
     help: "The random seed for deadlines, estimate errors, plans and training.",
   }),
+  ...ON_NODES,
 };
 
 const SCHEDULER = {
@@ -64,7 +91,7 @@ const SCHEDULER = {
     names: Object.fromEntries(
       Object.entries(POLICIES).map(([id, { about }]) => [id, `${id}: ${about}`]),
     ),
-    help: "The scheduling policy. It supplies the defaults of parameters that are left unset.",
+    help: "The scheduling policy. The default is slurm if a cluster is given or a Slurm log names hosts. It supplies the defaults of parameters that are left unset.",
   }),
   estimate: parameter(estimates, {
     label: "Estimate",
@@ -116,20 +143,3 @@ export function asksForDeadlines({ policy, order, backfill, slack }: Parameters)
 
 export type SimulateParameters = z.output<typeof simulateParameters>;
 export type WorkloadParameters = z.output<z.ZodObject<typeof WORKLOAD>>;
-
-/**
- * The cluster field is read only if it may define pools, which an experiment's `policies` can also
- * ask for.
- */
-export const replayFields = (parameters: Parameters, jobs: Jobs) => [
-  ...["submit", "wait", "runtime", ...SUBMITTED_WITH],
-  ...(isPooled(parameters as MachineOptions, jobs) &&
-  !JSON.stringify(parameters.policies ?? "").includes("machine")
-    ? []
-    : ["cluster"]),
-];
-
-/** Stored runs that name no machine were replayed on one pool. */
-export const asOnePool = (parameters: Parameters, jobs: Jobs) => ({
-  machine: isPooled(parameters as MachineOptions, jobs) ? (parameters.machine ?? "auto") : "pool",
-});

@@ -1,6 +1,6 @@
 import type { Variant } from "../../contracts/analysis";
 import { parameter } from "../../contracts/parameters";
-import { EASY, type Reference } from "../../contracts/references";
+import { EASY, type Reference, SLURM } from "../../contracts/references";
 import { PREDICTOR_IDS } from "../../engines/prediction/ids";
 import { easy, fcfs } from "../../engines/scheduling/policies/backfilling";
 import { conservative } from "../../engines/scheduling/policies/conservative";
@@ -112,28 +112,37 @@ interface Extras<Shape extends z.ZodRawShape> {
   /** The parameters that only this policy takes. */
   parameters?: Shape;
   /** This policy's defaults for parameters that are left unset. */
-  defaults?: NoInfer<Partial<ParametersOf<Shape>>> | { estimate: Estimate };
+  defaults?: NoInfer<Partial<ParametersOf<Shape>>> | { estimate?: Estimate; machine?: "nodes" };
   cites?: Reference[];
+  /** Its scheduler on a cluster with nodes, if it can run on one. */
+  onNodes?: "fcfs" | "easy" | "slurm";
 }
 
 /** `about` follows "replayed under" in a methods paragraph. */
 function policy<Shape extends z.ZodRawShape = Record<never, never>>(
   about: string,
-  schedule: Policy<NoInfer<ParametersOf<Shape>>>,
-  { parameters = {} as Shape, defaults, cites = [] }: Extras<Shape> = {},
+  schedule: Policy<NoInfer<ParametersOf<Shape>>> | undefined,
+  { parameters = {} as Shape, defaults, cites = [], onNodes }: Extras<Shape> = {},
 ) {
   const allDefaults = { estimate: "requested", ...defaults } as Variant["defaults"];
-  return { about, schedule: schedule as Policy, parameters, defaults: allDefaults, cites };
+  return {
+    about,
+    schedule: schedule as Policy | undefined,
+    parameters,
+    defaults: allDefaults,
+    cites,
+    onNodes,
+  };
 }
 
 const easyWith = (about: string, defaults?: Extras<typeof QUEUE>["defaults"]) =>
-  policy(about, easy, { parameters: QUEUE, defaults, cites: [EASY] });
+  policy(about, easy, { parameters: QUEUE, defaults, cites: [EASY], onNodes: "easy" });
 
 const TUNED_ORDER = "harmonic * sqrt(mean) * width / (wait + 1h)";
 
 /** Forms, the command line, the API's types and the manual are all generated from this list. */
 export const POLICIES = {
-  fcfs: policy("FCFS", fcfs, { parameters: NO_BACKFILLING }),
+  fcfs: policy("FCFS", fcfs, { parameters: NO_BACKFILLING, onNodes: "fcfs" }),
   easy: easyWith("EASY backfilling"),
   sjbf: easyWith("EASY that backfills the shortest job first", { backfill: "length" }),
   "easy++": easyWith("EASY++", { estimate: "last-two", backfill: "length" }),
@@ -160,6 +169,11 @@ export const POLICIES = {
     parameters: HYBRID,
     defaults: { estimate: "similar", ageing: DAY, labels: "all" },
   }),
+  slurm: policy("Slurm's priorities and backfill", undefined, {
+    defaults: { machine: "nodes" },
+    cites: [SLURM],
+    onNodes: "slurm",
+  }),
 };
 
 export type PolicyId = keyof typeof POLICIES;
@@ -167,5 +181,5 @@ export type PolicyId = keyof typeof POLICIES;
 /** The three that are most often compared get the colours that differ most. */
 const BY_COLOUR = [...new Set(["fcfs", "easy", "tuned", ...Object.keys(POLICIES)])];
 
-/** So that a policy looks the same on every page. */
-export const colourOf = (id: PolicyId) => BY_COLOUR.indexOf(id);
+/** So that a policy looks the same on every page. `slurm` takes the colour of `fcfs`, which it is seldom set beside. */
+export const colourOf = (id: PolicyId) => (id === "slurm" ? 0 : BY_COLOUR.indexOf(id));

@@ -4,12 +4,10 @@ import type { Stretch } from "../../math/stretches";
 import { readTime, readWeights } from "../../trace/cluster/cells";
 import {
   type ClusterRow,
-  faultIn,
+  checkTables,
   SETTINGS,
   type Setting,
   settingCalled,
-  TABLE_IDS,
-  TABLES,
   type Tables,
 } from "../../trace/cluster/tables";
 import { InputError } from "../../trace/errors";
@@ -17,7 +15,7 @@ import { counted } from "../../trace/format";
 import { expandHosts } from "../../trace/hosts";
 import { MILLI, type Nodes, nodesOf } from "./nodes";
 
-export const MAX_NODES = 100_000;
+const MAX_NODES = 100_000;
 
 export interface Partition {
   index: number;
@@ -56,15 +54,7 @@ export interface Site {
   nodesIn(list?: string): number[];
 }
 
-export function checkTables(tables: Partial<Tables>): void {
-  for (const id of TABLE_IDS)
-    for (const [i, row] of (tables[id] ?? []).entries()) {
-      const fault = faultIn(id, row);
-      if (fault) throw new InputError(`Row ${i + 1} of "${TABLES[id].title}" ${fault}`);
-    }
-}
-
-export const momentOf = (date: string, clock: Clock) =>
+const momentOf = (date: string, clock: Clock) =>
   calendarOf(clock).fromWall(Date.parse(`${date.replace(" ", "T").padEnd(16, "T00:00")}Z`) / 1000);
 
 export function siteOf(tables: Tables, clock: Clock): Site {

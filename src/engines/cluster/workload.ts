@@ -1,25 +1,15 @@
 import { DAY, MINUTE } from "../../math/calendar";
 import { hullOf } from "../../math/stretches";
 import { cellAt } from "../../trace/columns";
-import { RUNTIME_SO_FAR } from "../../trace/fields";
 import { coveredTime, elapsedTimes, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import { screenJobs } from "../../trace/screening";
-import { SUBMITTED_WITH } from "../scheduling/policies/policy";
 import { type Association, Associations } from "./associations";
 import { type Demand, demandReader, textReader, UNNAMED } from "./demands";
 import { arrayOf, type Dependency, DependencyReader } from "./dependencies";
 import { type Limit, LimitUse, limitReader } from "./limits";
 import type { Outage, Site } from "./site";
 import { type SubmitOptions, submitOptions } from "./submit-line";
-
-/** The columns that a replay on nodes reads. `hosts`, `gpuModel` and `wait` serve only to infer and to compare. */
-export const CLUSTER_FIELDS = [
-  ...["id", "submit", "wait", "runtime", RUNTIME_SO_FAR, "eligible", "status", "state", "cluster"],
-  ...SUBMITTED_WITH,
-  ...["requestedNodes", "requestedGpuModel", "allocatedMemory", "cancelledAfter", "billing"],
-  ...["hosts", "gpuModel", "submitline", "constraints", "reservation"],
-];
 
 /** What Slurm plans with for a job that has no limit. */
 const NO_LIMIT = 365 * DAY;

@@ -29,7 +29,7 @@ export interface Pools {
 }
 
 export interface MachineOptions {
-  machine?: "auto" | "pool" | "partitions";
+  machine?: "auto" | "pool" | "partitions" | "nodes";
   processors?: number;
   /** Wider jobs are left out. */
   widest?: number;

@@ -68,7 +68,7 @@ const ROW_READERS: Record<Export, RowReader> = {
     );
   },
   reservations: (file) => (cells) => {
-    const { name, nodename, nodelist, nodes = nodename ?? nodelist } = cells;
+    const { name, nodenames, nodelist, nodes = nodenames ?? nodelist } = cells;
     if (nodes === undefined) file.nodeless.add(name ?? "");
     const times = { starttime: cells.timestart, endtime: cells.timeend };
     addReservation({ ...cells, ...times, reservationname: name, nodes }, file, "sacctmgr");

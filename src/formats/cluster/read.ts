@@ -83,7 +83,7 @@ function join(parts: Part[]): Part {
     .filter((name) => !cluster.outages?.some(({ Name }) => Name === name));
   if (nodeless.length > 0)
     warnings.push(
-      `The nodes of the reservation ${listed.format(nodeless)} are not given. Export it with format=Name,Start,End,Nodes,Flags.`,
+      `The nodes of the reservation ${listed.format(nodeless)} are not given. Export it with format=Name,Start,End,NodeNames,Flags.`,
     );
   const users = cluster.accounts?.filter(({ User }) => !User) ?? [];
   if (users.length > 1 && users.every(({ ParentName }) => !ParentName))

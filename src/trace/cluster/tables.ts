@@ -1,4 +1,5 @@
 import { groups } from "d3-array";
+import { InputError } from "../errors";
 import { compactHosts, expandHosts } from "../hosts";
 import { type CellKind, KINDS } from "./cells";
 
@@ -184,6 +185,14 @@ export function faultIn(id: TableId, row: ClusterRow): string | undefined {
   return undefined;
 }
 
+export function checkTables(tables: Partial<Tables>): void {
+  for (const id of TABLE_IDS)
+    for (const [i, row] of (tables[id] ?? []).entries()) {
+      const fault = faultIn(id, row);
+      if (fault) throw new InputError(`Row ${i + 1} of "${TABLES[id].title}" ${fault}`);
+    }
+}
+
 export const keyOfRow = (id: TableId, row: ClusterRow) =>
   JSON.stringify(tableCalled(id).key.map((name) => row[name] ?? ""));
 
@@ -218,6 +227,9 @@ export const updatedCluster = (older: Cluster | undefined, newer: Cluster): Clus
   ...newer,
   origins: { ...older?.origins, ...newer.origins },
   unmodelled: [
-    ...new Set([...(newer.settings ? [] : (older?.unmodelled ?? [])), ...(newer.unmodelled ?? [])]),
+    ...new Set([
+      ...(newer.settings && newer.unmodelled ? [] : (older?.unmodelled ?? [])),
+      ...(newer.unmodelled ?? []),
+    ]),
   ],
 });

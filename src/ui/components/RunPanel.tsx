@@ -24,6 +24,11 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
   const failure = trace.attempts[analysisId];
   const compared = analysis.keeps === "compared";
   const [copied, setCopied] = useState<Parameters>();
+  // So that a setting of the cluster's own scheduler is one field away.
+  const firstChoice =
+    analysisId === "simulate" && (trace.hasNodes || trace.cluster)
+      ? { policy: "slurm" }
+      : undefined;
   const notes = [...new Set(runs.flatMap((run) => run.notes))];
   const notePrefix = (note: string) => {
     const runsWithNote = runs.filter((run) => run.notes.includes(note));
@@ -38,9 +43,11 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
         <div>
           {form ?? (
             <RunForm
-              key={JSON.stringify(copied)}
+              key={JSON.stringify(copied ?? firstChoice)}
               analysis={analysis}
-              initial={compared ? copied : (runs.at(0) ?? waiting.at(-1))?.parameters}
+              initial={
+                compared ? (copied ?? firstChoice) : (runs.at(0) ?? waiting.at(-1))?.parameters
+              }
             />
           )}
         </div>
@@ -91,7 +98,8 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
   const hasOtherResource = ({ parameters }: RunState) =>
     (resourceIn(analysisId, parameters) ?? trace.resource) !== trace.resource;
   const stale = shownRuns(trace, analysisId).filter(
-    (run) => run.outOfDate || hasStaleInput(run, open, tables) || hasOtherResource(run),
+    (run) =>
+      run.outOfDate || hasStaleInput(run, open, tables, trace.cluster) || hasOtherResource(run),
   );
   const cause = stale.some(({ outOfDate }) => outOfDate)
     ? "under other rules"

@@ -16,7 +16,7 @@ const USES = {
     "Select jobs in one chart and the others follow. Find anomalies and clusters, and compare logs or periods.",
   Forecast: "Predict run times and load, and see how accurate each method is on your log.",
   Simulate:
-    "Replay the jobs under FCFS, EASY, conservative backfilling and other policies, or with your own queue order.",
+    "Replay your Slurm cluster and try a change, or compare FCFS, EASY and other policies, and your own queue order.",
   "Run studies":
     "Test published methods for placement, cloud cost, energy and carbon against their baselines.",
   "Report usage":

@@ -25,7 +25,10 @@ import { ReportView } from "../report/ReportView";
 import { HostTaskView } from "../series/HostTaskView";
 import { SeriesForecastView } from "../series/SeriesForecastView";
 import { ColumnsView, SeriesView } from "../series/SeriesView";
+import { ChangeView } from "../simulate/ChangeView";
+import { ClusterView } from "../simulate/ClusterView";
 import { BatchView, RepeatsView, SizingView, SweepView } from "../simulate/Experiments";
+import { PackingView } from "../simulate/PackingView";
 import { SimulateView } from "../simulate/SimulateView";
 import { Gallery } from "../studies/Gallery";
 import { StudyView } from "../studies/StudyView";
@@ -88,10 +91,13 @@ const SECTIONS: Record<DatasetKind, Section[]> = {
     section(
       "Simulate",
       view("simulate", "Policies", SimulateView, "simulate#compare-policies"),
+      view("cluster", "Cluster", ClusterView, "cluster#describe-the-cluster"),
+      view("change", "Try a change", ChangeView, "cluster#try-a-change"),
       view("sweep", "What if", SweepView, "simulate#what-if"),
       view("sizing", "Machine size", SizingView, "simulate#machine-size"),
       view("repeats", "Is it real?", RepeatsView, "simulate#is-it-real"),
       view("batch", "Batch", BatchView, "simulate#batch"),
+      view("packing", "Packing", PackingView, "cluster#packing"),
     ),
     studiesOf("jobs"),
     singleViewSection(byResource("report", "Report", ReportView, "report")),

@@ -17,7 +17,14 @@ import { type PresentedBy, useFollowedPage, usePresentation } from "../state/use
 import { usePage, useZoom } from "../state/views";
 import { AgainstChoice, BesideChoices, ColourChoice } from "./choices";
 
-const PAGES = { 0: "Schedules", 1: "Who gains", 2: "Deadlines", 3: "Curves" };
+const PAGES: Record<string, string> = {
+  0: "Schedules",
+  1: "Who gains",
+  2: "Deadlines",
+  3: "Curves",
+};
+/** Only runs on nodes have it. */
+const RECORD_PAGE = 4;
 
 /** Made once, so that a pan does not render the form again. */
 const CONTROLS = (
@@ -32,26 +39,36 @@ const CONTROLS = (
 type Shown = PresentedBy<"simulate">;
 
 export function SimulateView() {
-  const { options, workloadJobs } = useTrace();
+  const { options, workloadJobs, hasNodes, cluster } = useTrace();
+  const isOnNodes = hasNodes || cluster !== undefined;
   const twoFit = 2 * bytesToRun(analysisById("simulate"), workloadJobs) <= RUNS_BYTES;
-  useFirstRuns("simulate", [...(twoFit ? [{ policy: "fcfs" }] : []), { policy: "easy" }]);
+  const policies = isOnNodes ? ["slurm"] : [...(twoFit ? ["fcfs"] : []), "easy"];
+  useFirstRuns(
+    "simulate",
+    policies.map((policy) => ({ policy })),
+  );
   const [zoom] = useZoom("simulate");
-  const [page, setPage] = usePage("simulate");
+  const [page, setPage] = usePage("simulate", isOnNodes ? RECORD_PAGE : 0);
   const shown = usePresentation("simulate", { zoom, page, options });
   useFollowedPage(shown, page, setPage);
-  const Page = [Schedules, Gains, Deadlines, Curves][shown.pages?.page ?? 0];
-  const { metrics, machine, pools, gains } = shown.tables;
+  const Page = [Schedules, Gains, Deadlines, Curves, BesideRecord][shown.pages?.page ?? 0];
+  const { metrics, machine, pools, gains, findings } = shown.tables;
 
   return (
     <View shown={shown} controls={CONTROLS}>
+      <Findings table={findings} />
       <Findings table={machine} />
       <TableCard table={metrics} />
       <TableCard table={pools} />
       <div className="row">
         <Switch
           label="What to show"
-          options={PAGES as Record<string, string>}
-          value={`${page}`}
+          options={
+            shown.pages?.count === RECORD_PAGE
+              ? PAGES
+              : { ...PAGES, [RECORD_PAGE]: "Beside the record" }
+          }
+          value={`${shown.pages?.page ?? page}`}
           onChange={(next) => setPage(Number(next))}
         />
         <div className="row end">
@@ -64,7 +81,7 @@ export function SimulateView() {
   );
 }
 
-function Schedules({ figures, tables: { why, whyJobs }, span }: Shown) {
+function Schedules({ figures, tables: { why, whyJobs, whyReasons }, span }: Shown) {
   const { overTime, others: waits = [] } = figures;
   return (
     <>
@@ -72,11 +89,26 @@ function Schedules({ figures, tables: { why, whyJobs }, span }: Shown) {
         <FigureCards figures={waits} className="short" />
       </div>
       <OverTime figures={overTime} span={span} why={why} />
+      <TableCard table={whyReasons} />
       {whyJobs && (
         <div className="grid">
           <TableCard table={whyJobs} className="whole roomy" />
         </div>
       )}
+    </>
+  );
+}
+
+function BesideRecord({ figures, tables: { classes = [] } }: Shown) {
+  return (
+    <>
+      <div className="grid">
+        <FigureCards figures={figures.others} className="span-2 roomy" />
+      </div>
+      <OverTime figures={figures.overTime} />
+      {classes.map((table) => (
+        <TableCard key={table.id} table={table} />
+      ))}
     </>
   );
 }
@@ -132,7 +164,11 @@ function OverTime({
           const rows = why?.rows.filter(({ topic }) => figure.id === `gantt-${topic}`) ?? [];
           return (
             <Fragment key={figure.id}>
-              <FigureCard figure={figure} className="span-4" onZoom={setZoom} />
+              <FigureCard
+                figure={figure}
+                className={figure.y.bands ? "span-4 square" : "span-4"}
+                onZoom={setZoom}
+              />
               {why && rows.length > 0 && (
                 <div className="whole">
                   <Findings table={{ ...why, title: `${why.title} (${rows[0].topic})`, rows }} />

@@ -14,7 +14,7 @@ interface Run {
 export function formFor(analysisId: string, runs: Run[]): Record<string, string> {
   const simulate = analysisById("simulate");
   const shared = parametersOf(analysisById(analysisId)).filter(
-    ({ name }) => name in simulate.parameters.shape,
+    ({ name, shown }) => name in simulate.parameters.shape && shown !== "never",
   );
   const agreed = shared.filter(({ name }) =>
     runs.every(({ parameters }) => parameters[name] === runs[0].parameters[name]),
@@ -26,7 +26,7 @@ export function formFor(analysisId: string, runs: Run[]): Record<string, string>
   const policies = runs.map(({ label, parameters }) => {
     const defaults = defaultParameters(simulate, parameters);
     const changes = Object.entries(parameters)
-      .filter(([name, value]) => name !== "name" && value !== defaults[name])
+      .filter(([name, value]) => name !== "name" && name !== "cluster" && value !== defaults[name])
       .filter(([name]) => !agreed.some((each) => each.name === name))
       .map((setting) => setting.join("="));
     const name = label !== parameters.policy || changes.length > 0 ? [`name=${label}`] : [];

@@ -4,9 +4,11 @@ import { SAMPLE_ID } from "../../project/sample-ids";
 import type { SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { exporter } from "../../workers/client";
+import { placeCluster } from "./cluster";
 import { type Action, change, currentDocument, newAction } from "./history";
 import { announce, dismiss, notify } from "./notices";
 import { readFiles, readSample, withHashes } from "./reading";
+import { useRoute } from "./route";
 import { placeSideTables } from "./side-tables";
 import {
   addDatasets,
@@ -33,12 +35,19 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
     unopenedSources().find((source) =>
       filesOfSource(source).some(({ name }) => name === left[0].name),
     ) ?? {};
-  const datasets = await readFiles(left, { settings });
+  // On the report's page, a table of accounts or nodes is one to join.
+  const read = await readFiles(left, {
+    settings,
+    findsCluster: useRoute.getState().view !== "report" || undefined,
+  });
+  const described = read.find(({ info }) => info.cluster);
+  const datasets = read.filter((dataset) => dataset !== described);
   const taken = await takeTables(datasets, action);
   const kept = datasets.filter((dataset) => !taken.includes(dataset));
   await addDatasets(newAmong(kept), action, settings);
   const ids = kept.map(({ id }) => id);
   if (!joinToStudy(ids, taken.length > 0, action)) showFirst(placeSideTables(ids, action));
+  await placeCluster(described, ids, action);
 }
 
 export async function openSample(): Promise<void> {

@@ -92,7 +92,10 @@ async function execute(entry: Running, topic: string): Promise<void> {
       .map(({ parameters }) => parameters);
     const more = queued.length > 0 ? `, and ${queued.length} more` : "";
     const view = {
-      parameters: { ...request.parameters, ...tablesFor(analysis) },
+      parameters: {
+        ...request.parameters,
+        ...tablesFor(analysis, sourceIn(currentDocument(), trace)?.cluster),
+      },
       inputs: inputsFor(trace, analysis.id),
       queued,
     };

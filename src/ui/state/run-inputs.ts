@@ -1,9 +1,9 @@
-import type { Analysis } from "../../contracts/analysis";
-import { isSameValue } from "../../contracts/parameters";
-import { analysisById } from "../../project/catalogue";
-import type { Document } from "../../project/document";
+import type { Analysis, Parameters } from "../../contracts/analysis";
+import { analysisById, CATALOGUE } from "../../project/catalogue";
+import { type Document, keyOf } from "../../project/document";
 import type { SavedView } from "../../project/saved";
 import type { RunState } from "../../project/state";
+import type { Cluster } from "../../trace/cluster/tables";
 import { currentDocument } from "./history";
 import { type OpenTrace, traceById, useWork } from "./traces";
 
@@ -33,18 +33,30 @@ export function inputsFor(id: string, analysisId: string): SavedView["inputs"] {
   );
 }
 
-/** The shared tables that an analysis takes, as its parameters. */
-export const tablesFor = ({ study }: Analysis, tables = currentDocument().tables) =>
-  Object.fromEntries((study?.tables ?? []).map(({ id }) => [id, tables?.[id]]));
+export const takesCluster = (id: string) =>
+  CATALOGUE.some((analysis) => analysis.id === id && "cluster" in analysis.inputs);
 
-/** Whether an input's rules or a shared table's rows have changed since the run was made. */
+/** The shared tables and the cluster that an analysis takes, as its parameters. */
+export const tablesFor = (
+  { id, study }: Analysis,
+  cluster?: Cluster,
+  tables = currentDocument().tables,
+): Parameters => ({
+  ...Object.fromEntries((study?.tables ?? []).map(({ id }) => [id, tables?.[id]])),
+  ...(takesCluster(id) && { cluster }),
+});
+
+/** Whether an input's rules or a shared table's rows or the cluster have changed since the run was made. */
 export function hasStaleInput(
   { analysis, parameters, inputs = [] }: Run,
   open: OpenTrace[],
   tables: Document["tables"] = {},
+  cluster?: Cluster,
 ): boolean {
-  const shared = Object.entries(tablesFor(analysisById(analysis), tables));
-  if (shared.some(([id, rows]) => !isSameValue(parameters[id], rows))) return true;
+  // A replay on pools of processors has no use for the cluster.
+  const used = (parameters.machine ?? "nodes") === "nodes" ? cluster : undefined;
+  const shared = Object.entries(tablesFor(analysisById(analysis), used, tables));
+  if (shared.some(([id, rows]) => keyOf(parameters[id]) !== keyOf(rows))) return true;
   const inForce = (rules: OpenTrace["rules"] = []) =>
     JSON.stringify(rules.flatMap(({ enabled, expression }) => (enabled ? expression : [])));
   return inputs.some(

@@ -15,6 +15,7 @@ import type {
   SavedView,
 } from "../../project/saved";
 import type { LiveState } from "../../project/state";
+import type { Cluster } from "../../trace/cluster/tables";
 import { DEFAULT_GROUPINGS } from "../../trace/grouping-names";
 import type { ResourceId } from "../../trace/resources";
 import { changeWithoutUndo, currentDocument } from "./history";
@@ -58,6 +59,7 @@ export interface OpenTrace
   /** All its runs. `runs` has only those with a result. */
   recipes: RunRecipe[];
   requests: RunRequest[];
+  cluster?: Cluster;
 }
 
 export interface Work {
@@ -154,6 +156,7 @@ export function publish(): void {
       id,
       rules: source.rules,
       recipes: source.runs,
+      cluster: source.cluster,
       requests: source.requests ?? NONE.requests,
       computed: source.computed ?? NONE.computed,
       settings: source.settings ?? NONE.settings,

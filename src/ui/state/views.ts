@@ -49,9 +49,10 @@ export function useZoom(analysis: string) {
   return [zoom, setZoom] as const;
 }
 
-export function usePage(view: string) {
+/** `first` is the page that it opens on. */
+export function usePage(view: string, first = 0) {
   const { id } = useTrace();
-  const page = useDocument((document) => sourceIn(document, id)?.display?.pages?.[view] ?? 0);
+  const page = useDocument((document) => sourceIn(document, id)?.display?.pages?.[view] ?? first);
   const setPage = (next: number) => {
     if (next !== page) setDisplay(id, ({ pages }) => ({ pages: { ...pages, [view]: next } }));
   };

@@ -1,12 +1,10 @@
-import { type SyntheticEvent, useState } from "react";
+import { useState } from "react";
 import type { Analysis } from "../../contracts/analysis";
 import { rowsIn, rowsOf, type StudyTable, type TableRow } from "../../contracts/study-tables";
 import type { Row } from "../../figures/table";
 import { STUDIES } from "../../project/catalogue";
-import { messageOf } from "../../trace/errors";
 import { listed } from "../../trace/format";
-import { Sheet } from "../components/Sheet";
-import { chooseFiles } from "../shell/FileInput";
+import { RowsEditor } from "../components/RowsEditor";
 import { newAction, useDocument } from "../state/history";
 import { runAgain } from "../state/runs";
 import { setTable } from "../state/studies";
@@ -56,9 +54,7 @@ function draftOf(table: StudyTable, saved?: Row[]): Record<string, string>[] {
 
 function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClose: () => void }) {
   const trace = useTrace();
-  const [draft, setDraft] = useState(() => draftOf(table, saved));
-  const [fault, setFault] = useState("");
-  const columns = [{ key: "name", label: "Name" }, ...table.fields];
+  const [rows] = useState(() => draftOf(table, saved));
   const users = STUDIES.filter((each) => each.study?.tables.includes(table)).map(
     ({ title }) => `"${title}"`,
   );
@@ -67,94 +63,19 @@ function Editor({ study, table, saved, onClose }: Props & { saved?: Row[]; onClo
     const action = newAction(`Edit ${table.title}`);
     setTable(action, table, rows);
     void runAgain(trace, study.id, action);
-    onClose();
   }
 
-  function save(event?: SyntheticEvent) {
-    event?.preventDefault();
-    try {
-      keep(rowsOf(table, draft, "the table"));
-    } catch (error) {
-      setFault(messageOf(error));
-    }
-  }
-
-  const isEdited = JSON.stringify(draft) !== JSON.stringify(draftOf(table, saved));
   return (
-    <Sheet title={table.title} size="broad" onClose={isEdited ? () => save() : onClose}>
-      <p className="quiet">
-        Saved with the project, for {listed.format(users)}. An empty cell takes a default value. A
-        file with such headings can also be dropped on the study.
-      </p>
-      <form className="stack table-editor" onSubmit={save}>
-        <table>
-          <thead>
-            <tr>
-              {columns.map(({ key, label }) => (
-                <th key={key} scope="col">
-                  {label}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {Array.from(draft.entries(), ([place, row]) => (
-              <tr key={place}>
-                {columns.map(({ key, label }) => (
-                  <td key={key}>
-                    <input
-                      aria-label={`${label}, row ${place + 1}`}
-                      value={row[key] ?? ""}
-                      onChange={({ target }) =>
-                        setDraft(draft.with(place, { ...row, [key]: target.value }))
-                      }
-                    />
-                  </td>
-                ))}
-                <td>
-                  <button
-                    type="button"
-                    className="button"
-                    aria-label={`Remove row ${place + 1}`}
-                    onClick={() => setDraft(draft.toSpliced(place, 1))}
-                  >
-                    ×
-                  </button>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-        {fault && (
-          <p className="warning" role="alert">
-            {fault}
-          </p>
-        )}
-        <div className="row">
-          <button type="button" className="button" onClick={() => setDraft([...draft, {}])}>
-            Add a row
-          </button>
-          <button
-            type="button"
-            className="button"
-            onClick={() => {
-              onClose();
-              chooseFiles();
-            }}
-          >
-            Open a file
-          </button>
-          <button type="button" className="button" onClick={() => keep()}>
-            Back to defaults
-          </button>
-          <button type="button" className="button end" disabled={!isEdited} onClick={onClose}>
-            Discard the edits
-          </button>
-          <button type="submit" className="button primary">
-            Save and run
-          </button>
-        </div>
-      </form>
-    </Sheet>
+    <RowsEditor
+      title={table.title}
+      columns={[{ key: "name", label: "Name" }, ...table.fields]}
+      rows={rows}
+      onSave={(draft) => keep(rowsOf(table, draft, "the table"))}
+      reset={{ label: "Back to defaults", run: () => keep() }}
+      onClose={onClose}
+    >
+      Saved with the project, for {listed.format(users)}. An empty cell takes a default value. A
+      file with such headings can also be dropped on the study.
+    </RowsEditor>
   );
 }

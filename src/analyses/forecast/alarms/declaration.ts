@@ -56,7 +56,7 @@ export const forecastAlarms = declareAnalysis({
   columns: { alarm: "1 on a job whose end raised an alarm in its class, and otherwise 0" },
   keeps: "latest",
   preview: "start",
-  bytesPerJob: 330,
+  bytesPerJob: () => 330,
   refinements: ["class"],
   reads: ({ by }) => forecastFields(by),
   method: ({ by, watch }, jobs) =>

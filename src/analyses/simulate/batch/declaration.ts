@@ -2,7 +2,8 @@ import { declareAnalysis } from "../../../contracts/analysis";
 import { JOB_TRACE } from "../../../contracts/common-parameters";
 import { parameter } from "../../../contracts/parameters";
 import { z } from "../../../trace/zod";
-import { replayFields, WORKLOAD } from "../parameters";
+import { replayFields } from "../machine-choice";
+import { WORKLOAD } from "../parameters";
 
 const parameters = z.object({
   jobs: parameter(z.int().min(1).default(200), {
@@ -13,7 +14,11 @@ const parameters = z.object({
     label: "From job",
     help: "The batch's first job, counted in submission order among the jobs that can be replayed.",
   }),
-  machine: WORKLOAD.machine,
+  machine: parameter(z.enum(["auto", "pool", "partitions"]).default("auto"), {
+    label: "Machine",
+    shown: "on request",
+    help: "One pool of processors, or a pool for each partition. auto uses one pool only if processors or the log gives a size.",
+  }),
   processors: WORKLOAD.processors,
   widest: parameter(z.int().positive().optional(), {
     label: "Widest job",

@@ -7,6 +7,7 @@ import { simulate } from "../declaration";
 import { asksForDeadlines, runName, type SimulateParameters, WORKLOAD } from "../parameters";
 import { colourOf } from "../policies";
 import type { PolicyList } from "./parameters";
+import { entriesOf } from "./policy-list";
 
 /** A policy with its settings, as one of several. */
 export interface ComparedPolicy {
@@ -14,24 +15,6 @@ export interface ComparedPolicy {
   colour: number;
   /** Its parameters, with these changes. */
   with(changes?: Parameters): SimulateParameters;
-}
-
-const SETTING = /^(\w+)\s*=(?!=)(.*)$/s;
-
-/** Reads `fcfs; easy, order=shortest`. */
-function entriesOf(list: PolicyList): Parameters[] {
-  if (typeof list !== "string")
-    return list.map((entry) =>
-      typeof entry === "string" ? { policy: entry } : { policy: "easy", ...entry },
-    );
-  const entries: Parameters[] = [];
-  for (const piece of piecesOf(list)) {
-    const [, name, value] = SETTING.exec(piece) ?? [];
-    if (!name) entries.push({ policy: piece });
-    else if (entries.length > 0) entries[entries.length - 1][name] = value.trim();
-    else throw new UsageError(`policies must start with a policy, as in easy, ${piece}.`);
-  }
-  return entries;
 }
 
 /** Parses a list of policies. Each takes its workload parameters from `shared`. */
@@ -62,19 +45,7 @@ export function comparedPolicies(list: PolicyList, shared: Parameters): Compared
 export const anyUsesDeadlines = (policies: ComparedPolicy[]) =>
   policies.some((each) => asksForDeadlines(each.with()));
 
-/** Cuts at the commas and semicolons that are outside quotes and brackets. */
-function piecesOf(text: string): string[] {
-  const pieces = [""];
-  let depth = 0;
-  for (const [token] of text.matchAll(/"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|./gs)) {
-    depth += Number("([".includes(token)) - Number(")]".includes(token));
-    if (token === ";" || (token === "," && depth <= 0)) pieces.push("");
-    else pieces[pieces.length - 1] += token;
-  }
-  return pieces.map((piece) => piece.trim()).filter(Boolean);
-}
-
-const MACHINE_PARAMETERS = ["machine", "processors", "load", "widest"];
+const MACHINE_PARAMETERS = ["machine", "processors", "load", "widest", "changes"];
 
 /** A note for the machine's description, if any policy overrides the experiment's machine. */
 export function machineOverrideNote({ policies = "" }: { policies?: PolicyList }): string[] {

@@ -2,6 +2,7 @@ import { greatest } from "d3-array";
 import type { Input, RunView } from "../../../contracts/analysis";
 import type { LaidOutSchedule } from "../../../engines/scheduling/occupancy";
 import type { Pool } from "../../../engines/scheduling/pools";
+import type { Schedule } from "../../../engines/scheduling/schedule";
 import type { Records } from "../../../engines/scheduling/simulation";
 import { type Colour, freeColour } from "../../../figures/figure";
 import { cached } from "../../../math/cache";
@@ -11,8 +12,8 @@ import { amongRows, type RowSet, rowSetOf, unsliced, within } from "../../../que
 import { InputError } from "../../../trace/errors";
 import type { Jobs } from "../../../trace/jobs";
 import { comparable, importedSchedule } from "../comparison";
+import type { OnNodes, Simulation } from "../model";
 import { RECORDED, runName, type SimulateParameters } from "../parameters";
-import type { Simulation } from "../run";
 
 export type SimulationRun = RunView<SimulateParameters, Simulation>;
 
@@ -35,6 +36,7 @@ export interface ComparedSchedule extends DrawnSchedule {
   shared: Mask;
   /** Absent for recorded and imported schedules. */
   records?: Records;
+  onNodes?: OnNodes;
   waitField?: string;
   run: SimulationRun;
 }
@@ -100,7 +102,7 @@ export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
   );
   const simulatedSchedules = runs.map((run, i): ComparedSchedule => {
     const { label, colour, jobs, selection, result } = run;
-    const { rows, simulated, records } = result.model;
+    const { rows, simulated, records, onNodes } = result.model;
     return {
       name: recorded && label === RECORDED ? runName(label) : label,
       label,
@@ -112,6 +114,7 @@ export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
       selected: amongRows(unsliced(selection.rows()), rows),
       schedule: simulated,
       records,
+      onNodes,
       run,
     };
   });
@@ -119,6 +122,7 @@ export function comparedSchedules(runs: SimulationRun[]): ComparedSchedule[] {
     ...simulatedSchedules[0],
     label: undefined,
     records: undefined,
+    onNodes: undefined,
     waitField: undefined,
   };
   return [
@@ -158,6 +162,10 @@ const sharedJobs = cached(
     return masks;
   },
 );
+
+/** The schedules that its metrics are the mean of. */
+export const replaysOf = ({ onNodes, schedule }: ComparedSchedule): Schedule[] =>
+  onNodes?.replays ?? [schedule];
 
 /** The jobs that are scored and selected. They are the same jobs, in the same order, in every schedule. */
 export const countedIn = ({ shared, selected }: ComparedSchedule): RowSet =>

@@ -22,12 +22,15 @@ const BANDS = 8;
 export const gainsPage: SimulatePage = (all, { clock }, { options }) => {
   const baseline =
     all.find(({ name }) => name === options?.against) ??
+    all.find(
+      ({ onNodes }) => onNodes?.fidelity && all.filter(({ records }) => records).length > 1,
+    ) ??
     all.find(({ name }) => name === "easy") ??
     all[0];
   const { jobs } = baseline;
-  const aligned = all.map(({ name, label, colour, shared, schedule }): AlignedSchedule => {
-    const [wait, slowdown] = [schedule.wait, schedule.slowdown].map((values) =>
-      gathered(values, rowsInMask(shared)),
+  const aligned = all.map(({ name, label, colour, shared, schedule, onNodes }): AlignedSchedule => {
+    const [wait, slowdown] = [onNodes?.medianWait ?? schedule.wait, schedule.slowdown].map(
+      (values) => gathered(values, rowsInMask(shared)),
     );
     return { name, label, colour, wait, slowdown };
   });

@@ -1,5 +1,5 @@
 import type { Blocks, LaidOutSchedule } from "../../../engines/scheduling/occupancy";
-import { linearAxis } from "../../../figures/charts/axes";
+import { bandAxis, linearAxis } from "../../../figures/charts/axes";
 import { exportRequestFor, gridSize, jobItems, jobMark } from "../../../figures/charts/scatter";
 import type { Subset } from "../../../figures/charts/subsets";
 import type { Box, Figure, Items, Layer } from "../../../figures/figure";
@@ -18,6 +18,7 @@ const MAX_SEPARATE_BOXES = 2000;
 /** With more layers than this, a dense chart has larger cells, so that it is as quick to draw. */
 const MAX_FINE_LAYERS = 2;
 const MAX_NAMED_POOLS = 8;
+const MAX_NAMED_NODES = 100;
 
 export function ganttFigure(
   drawn: DrawnSchedule,
@@ -29,7 +30,11 @@ export function ganttFigure(
   const { blocks } = schedule;
   const asked = exportRequestFor(viewport, frame.id);
   const height = blocks.edges[blocks.edges.length - 1];
-  const y = { ...linearAxis("Processors", "count", []), to: height };
+  const { nodes } = blocks;
+  const y =
+    nodes && nodes.length <= MAX_NAMED_NODES
+      ? bandAxis("Node", nodes)
+      : { ...linearAxis(nodes ? "Nodes" : "Processors", "count", []), to: height };
   const cellPixels = subsets.length > MAX_FINE_LAYERS ? 2 : 1;
   const dense = asked.dense ?? { ...gridSize(viewport, frame.id, cellPixels), x: frame.x, y };
   const visible = visibleIn(schedule, dense.x);
@@ -62,7 +67,9 @@ export function ganttFigure(
     ...frame,
     runs: drawn.label ? [drawn.label] : [],
     title: `Gantt chart (${name})`,
-    hint: `Processors in use over time${bandsIn(schedule)}${few ? "; a job may be drawn in several parts" : ""}`,
+    hint: nodes
+      ? "A row for each node, in the order of their names. A job is as high as its share of the node's CPUs"
+      : `Processors in use over time${bandsIn(schedule)}${few ? "; a job may be drawn in several parts" : ""}`,
     tip: few ? "Click one to select it" : "Drag to zoom in on single jobs",
     y,
     layers: [...layers, ...linesBetweenPools(schedule, frame)],
@@ -126,6 +133,9 @@ function boxOf({ jobs, rows, schedule }: DrawnSchedule, { x }: TimeFrame, block:
       ...(x.unit === "time" ? [`Started ${formatTime(start[job], jobs.clock, true)}`] : []),
       `Waited ${formatDuration(wait[job])}`,
       `Ran ${formatDuration(runtime[job])} on ${counted(width[job], "processor")}${pools.length > 1 ? ` of ${pools[poolOf[job]].name}` : ""}`,
+      ...(blocks.nodes
+        ? [`This part is on ${blocks.nodes[Math.floor(blocks.bottom[block])]}`]
+        : []),
     ],
   };
 }

@@ -11,7 +11,7 @@ import { roundLength } from "../../../math/periods";
 import { spansOf } from "../../../math/spans";
 import type { Stretch } from "../../../math/stretches";
 import { tallyOf } from "../../../query/aggregates";
-import type { RowSet } from "../../../query/row-set";
+import { gathered, type RowSet } from "../../../query/row-set";
 import { formatDuration } from "../../../trace/format";
 import type { ComparedSchedule } from "./compared";
 
@@ -38,7 +38,7 @@ function processorsOpenTo({
 }: ComparedSchedule): number {
   if (!selected || pools.length === 1) return processors;
   const counts = tallyOf(selected, poolOf, pools.length);
-  return processorsIn(pools.filter((_, pool) => counts[pool] > 0));
+  return Math.min(processors, processorsIn(pools.filter((_, pool) => counts[pool] > 0)));
 }
 
 export function utilisationFigure(
@@ -51,7 +51,7 @@ export function utilisationFigure(
     const processors = processorsOpenTo(compared);
     return { from: start, to: end, weights: width, per: processors };
   };
-  const isDivided = all.some(({ schedule }) => schedule.pools.length > 1);
+  const isDivided = all.some(({ schedule }) => schedule.pools.length > 1 && !schedule.capacity);
   const { layers, values, step } = meansOverTime(
     all,
     frame,
@@ -68,6 +68,36 @@ export function utilisationFigure(
     layers,
     legend: true,
   };
+}
+
+/** Empty unless a run's cluster has GPUs. */
+export function gpuFigures(
+  all: ComparedSchedule[],
+  frame: TimeFrame,
+  viewport: Viewport,
+): Figure[] {
+  const gpus = all.find(({ onNodes }) => onNodes?.gpus)?.onNodes?.gpus;
+  if (!gpus) return [];
+  const running: JobIntervals = ({ jobs, rows, onNodes, schedule: { start, end } }) => ({
+    from: start,
+    to: end,
+    weights: gathered(jobs.values("gpus"), rows),
+    per: onNodes?.gpus || gpus,
+  });
+  const columns = gridSize(viewport, "utilisation", PIXELS_PER_STEP).columns;
+  const { layers, values, step } = meansOverTime(all, frame, columns, running);
+  return [
+    {
+      ...frame,
+      id: "gpus",
+      title: "GPUs in use over time",
+      hint: `Share of the cluster's GPUs that ${whichJobs(all)} hold, averaged over ${step}`,
+      tip: "Drag to zoom",
+      y: linearAxis("GPUs held", "share", [1, ...values.map((share) => share - 1e-6)]),
+      layers,
+      legend: true,
+    },
+  ];
 }
 
 export function queueFigure(all: ComparedSchedule[], frame: TimeFrame, viewport: Viewport): Figure {
@@ -113,7 +143,7 @@ const meansOf = cached(
         (to[job] - x.from) / step,
         0,
         1,
-        (weights ? weights[job] : 1) / per,
+        (weights ? weights[job] || 0 : 1) / per,
       );
     }
     return coverage.cells();

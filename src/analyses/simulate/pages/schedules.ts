@@ -22,7 +22,9 @@ export type SimulatePage = (
 ) => {
   /** The figures in `overTime` share one zoom. */
   figures: { overTime?: Deferrable<Figure[]>; others: Figure[] };
-  tables?: Partial<Record<"why" | "whyJobs" | "gains" | "gainsByUser", Table>>;
+  tables?: Partial<Record<"why" | "whyJobs" | "whyReasons" | "gains" | "gainsByUser", Table>> & {
+    classes?: Table[];
+  };
   span?: [number, number];
 };
 

@@ -11,6 +11,7 @@ import { rowSetOf } from "../../../query/row-set";
 import { cellAt } from "../../../trace/columns";
 import { counted, formatDuration, formatNumber, formatTime } from "../../../trace/format";
 import type { ComparedSchedule } from "./compared";
+import { describeReasons, reasonsTable } from "./wait-reasons";
 
 const MAX_LISTED = 200;
 
@@ -135,14 +136,12 @@ export function explanationTables(explanations: WaitExplanation[]) {
       title: "Why it waited",
     },
     whyJobs: jobsTable,
+    whyReasons: reasonsTable(explanations),
   };
 }
 
-function describeWait({
-  compared: { name, jobs, rows, schedule, records },
-  job,
-  jobsByRole,
-}: WaitExplanation): string[] {
+function describeWait({ compared, job, jobsByRole }: WaitExplanation): string[] {
+  const { name, jobs, rows, schedule, records, onNodes } = compared;
   const { wait, width, start, pools, poolOf } = schedule;
   const { processors, name: pool } = pools[poolOf[job]];
   const where = pools.length > 1 ? ` of the ${formatNumber(processors)} in ${pool}` : "";
@@ -162,7 +161,14 @@ function describeWait({
     : `At ${time(records?.reservedAt[job] ?? NaN)} it got a reservation for ${time(reservation)}, ${kept}.`;
   return [
     `${name}: ${who} waited ${formatDuration(wait[job])}.`,
-    `It needed ${counted(width[job], "processor")}${where}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
+    // Free processors say little where jobs also wait for memory, GPUs and limits.
+    ...(schedule.capacity
+      ? onNodes
+        ? describeReasons(compared, job)
+        : []
+      : [
+          `It needed ${counted(width[job], "processor")}${where}, and ${counted(count("running"), "running job")} left ${formatNumber(free)} free.`,
+        ]),
     `While it waited, ${counted(count("ahead"), "earlier job")} started, and ${counted(count("overtakers"), "later job")} overtook it.`,
     ...(records ? [reserved] : []),
   ];

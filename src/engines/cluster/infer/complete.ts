@@ -3,6 +3,7 @@ import { hullOf } from "../../../math/stretches";
 import {
   type Cluster,
   type ClusterRow,
+  checkTables,
   eachNode,
   settingCalled,
   TABLE_IDS,
@@ -14,7 +15,7 @@ import { howToGet } from "../../../trace/fields";
 import { coveredTime, type Jobs } from "../../../trace/jobs";
 import { ROOT } from "../associations";
 import { textReader, UNNAMED } from "../demands";
-import { checkTables, siteOf } from "../site";
+import { siteOf } from "../site";
 import { inferNodes, inferPartitions } from "./nodes";
 import { inferOutages } from "./outages";
 

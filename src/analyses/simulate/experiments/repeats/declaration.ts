@@ -1,10 +1,12 @@
 import { declareAnalysis } from "../../../../contracts/analysis";
-import { JOB_TRACE, only } from "../../../../contracts/common-parameters";
+import { CLUSTER_INPUT, JOB_TRACE, only } from "../../../../contracts/common-parameters";
 import { parameter } from "../../../../contracts/parameters";
 import { BOUNDED_SLOWDOWN, EASY, RESAMPLING, SHAKING } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
-import { asOnePool, REPLAY_BYTES_PER_JOB, replayFields, WORKLOAD } from "../../parameters";
+import { asOnePool, replayFields } from "../../machine-choice";
+import { replayBytesPerJob, WORKLOAD } from "../../parameters";
 import { BETTER_SIGN, DEFAULT_POLICIES, metric, policies, policyList } from "../parameters";
+import { withPolicies } from "../policy-list";
 
 const parameters = z.object({
   variation: parameter(z.enum(["shake", "resample"]).default("shake"), {
@@ -39,7 +41,7 @@ export const repeats = declareAnalysis({
   id: "repeats",
   title: "Is it real?",
   question: "Is the difference between these policies more than chance?",
-  inputs: JOB_TRACE,
+  inputs: { ...JOB_TRACE, ...CLUSTER_INPUT },
   parameters,
   values: {
     runs: { label: "Runs", unit: "count" },
@@ -49,8 +51,9 @@ export const repeats = declareAnalysis({
   },
   columns: {},
   keeps: "latest",
-  bytesPerJob: REPLAY_BYTES_PER_JOB,
+  bytesPerJob: replayBytesPerJob,
   refinements: ["metric", "repeats", "only"],
+  suitedTo: (jobs, given) => withPolicies(jobs, given, DEFAULT_POLICIES, "slurm; easy"),
   reads: replayFields,
   added: asOnePool,
   method: ({ variation, repeats }, jobs) =>

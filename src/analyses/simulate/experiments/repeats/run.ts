@@ -1,14 +1,13 @@
 import { mean, range } from "d3-array";
 import type { Result, RunContext } from "../../../../contracts/analysis";
 import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
-import { poolsOf } from "../../../../engines/scheduling/pools";
 import { findingsTable } from "../../../../figures/findings";
 import { columnsOf, type Table } from "../../../../figures/table";
 import type { Clock } from "../../../../math/calendar";
 import { pairedDifference } from "../../../../math/intervals";
 import { formatDuration, formatValue, inSentence } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
-import { resampled, shaken } from "../../../../trace/variations";
+import { resampled, shaken, submittedWhenEligible } from "../../../../trace/variations";
 import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
 import {
   anyUsesDeadlines,
@@ -67,13 +66,18 @@ export function run(
   const { variation, shift, repeats } = parameters;
   const { description, ignored, notes } = baseMachine(jobs, parameters);
   const policies = comparedPolicies(parameters.policies, parameters);
+  const isOnNodes = parameters.machine === "nodes";
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
     const seed = parameters.seed + Math.floor(part / policies.length);
-    const variant = variation === "shake" ? shaken(jobs, shift, seed) : resampled(jobs, seed);
-    const replayParameters = policies[part % policies.length].with({ seed });
-    // The pools come from the original log, since a variant has no waits to infer the machine's
-    // size from.
-    return scoredReplay(variant, replayParameters, onProgress, poolsOf(jobs, replayParameters));
+    const log = isOnNodes ? submittedWhenEligible(jobs) : jobs;
+    const variant = variation === "shake" ? shaken(log, shift, seed) : resampled(log, seed);
+    const replays = isOnNodes ? { replays: parameters.replays ?? 1 } : {};
+    return scoredReplay(
+      variant,
+      policies[part % policies.length].with({ seed, ...replays }),
+      onProgress,
+      jobs,
+    );
   });
 
   const differences = differencesOf(parameters, trials);
@@ -107,6 +111,11 @@ export function run(
       variation === "shake"
         ? `In each repeat, every submission moves by up to ${formatDuration(shift)} either way.`
         : "In each repeat, every user's weeks are redrawn from that user's own weeks, keeping weekday and hour.",
+      ...(isOnNodes
+        ? [
+            "A variant cannot keep dependencies, so each job is submitted at its recorded Eligible time, and waits from then.",
+          ]
+        : []),
       "An interval is for one pair. Among twenty pairs of equal policies, expect one to seem to differ.",
       ...description,
       ...ignored,

@@ -1,10 +1,14 @@
 import { declareAnalysis } from "../../../../contracts/analysis";
-import { JOB_TRACE, only } from "../../../../contracts/common-parameters";
+import { CLUSTER_INPUT, JOB_TRACE, only } from "../../../../contracts/common-parameters";
 import { parameter } from "../../../../contracts/parameters";
 import { EASY } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
-import { asOnePool, REPLAY_BYTES_PER_JOB, replayFields, WORKLOAD } from "../../parameters";
+import { asOnePool, replayFields } from "../../machine-choice";
+import { replayBytesPerJob, WORKLOAD } from "../../parameters";
 import { metric, policies, policyList } from "../parameters";
+import { withPolicies } from "../policy-list";
+
+const ON_POOLS = "easy; sjbf";
 
 const parameters = z.object({
   metric: metric(
@@ -17,7 +21,16 @@ const parameters = z.object({
     unit: "duration",
     help: "The target that the metric must stay under.",
   }),
-  policies: policies(policyList.default("easy; sjbf"), "The machine is sized separately for each."),
+  policies: policies(policyList.default(ON_POOLS), "The machine is sized separately for each."),
+  partition: parameter(z.string().optional(), {
+    label: "Partition",
+    help: "On nodes, the partition whose jobs must meet the target. If unset, that of the node like, or else the one in which jobs waited longest.",
+  }),
+  like: parameter(z.string().optional(), {
+    label: "Nodes like",
+    takes: "a node's name",
+    help: "On nodes, the kind of node to add or remove. If unset, the partition's largest. If changes has a ?, the smallest whole number for that is sought instead.",
+  }),
   ...WORKLOAD,
   only,
 });
@@ -26,17 +39,23 @@ export type SizingParameters = z.output<typeof parameters>;
 export const sizing = declareAnalysis({
   id: "sizing",
   title: "Machine size",
-  question: "How many processors keep the waits short?",
-  inputs: JOB_TRACE,
+  question: "How many processors or nodes keep the waits short?",
+  inputs: { ...JOB_TRACE, ...CLUSTER_INPUT },
   parameters,
   values: {
     processors: { label: "Processors that the first policy needs", unit: "count" },
+    nodes: {
+      label: "On nodes: how many of the kind it takes, or the least ? in changes",
+      unit: "count",
+    },
     today: { label: "Processors today", unit: "count" },
   },
+  hides: ({ machine }) => (machine === "nodes" ? [] : ["nodes"]),
   columns: {},
   keeps: "latest",
-  bytesPerJob: REPLAY_BYTES_PER_JOB,
+  bytesPerJob: replayBytesPerJob,
   refinements: ["only"],
+  suitedTo: (jobs, given) => withPolicies(jobs, given, ON_POOLS, "slurm"),
   reads: replayFields,
   added: asOnePool,
   method: (_, jobs) =>

@@ -13,23 +13,31 @@ import {
   listed,
 } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
-import { replayUnder } from "../../run";
+import { replayUnder } from "../../on-pools";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
 import { anyUsesDeadlines, comparedPolicies } from "../compared-policies";
 import { baseMachine, type Trials } from "../trials";
 import type { SizingParameters } from "./declaration";
+import { sizeNodes } from "./on-nodes";
 import { type Search, search } from "./search";
 
 const BY_POOL = "Each pool is sized for its own jobs, and none below its widest job.";
 
 export const parts = (_: Jobs, parameters: SizingParameters) =>
-  wantedParts(comparedPolicies(parameters.policies, parameters).length, parameters.only);
+  // On nodes, one more run replays the unchanged cluster.
+  wantedParts(
+    comparedPolicies(parameters.policies, parameters).length +
+      Number(parameters.machine === "nodes"),
+    parameters.only,
+  );
 
 export function run(
   jobs: Jobs,
   parameters: SizingParameters,
   context: RunContext<Trials<Search>>,
 ): Result<Trials<Search>> {
+  if (parameters.machine === "nodes")
+    return sizeNodes(jobs, parameters, context, parts(jobs, parameters));
   const { clock } = jobs;
   const { metric, target } = parameters;
   const { processors: today, widest, description, ignored, notes } = baseMachine(jobs, parameters);
@@ -103,7 +111,7 @@ export function run(
     };
   }
   return {
-    values: { processors: trials[0]?.enough.processors ?? NaN, today },
+    values: { processors: trials[0]?.enough.processors ?? NaN, today, nodes: NaN },
     tables: [
       findingsTable(clock, { Size: findings, Machine: [...description, ...ignored] }),
       {
@@ -114,7 +122,10 @@ export function run(
           [...columnsOf({ policy: ["Policy", "text"] }), ...METRIC_COLUMNS],
           anyUsesDeadlines(policies),
         ),
-        rows: answers.map(({ name, enough }) => ({ policy: name, ...enough })),
+        rows: answers.map(({ name, enough: { meanWaits, verdict, ...metrics } }) => ({
+          policy: name,
+          ...metrics,
+        })),
         colours: answers.map(({ colour }) => colour),
       },
       ...(isDivided ? [poolsTable()] : []),

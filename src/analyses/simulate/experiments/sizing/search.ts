@@ -5,11 +5,15 @@ import { rowsByPool } from "../../../../engines/scheduling/simulator";
 import { gather } from "../../../../math/order";
 import { rowSetOf } from "../../../../query/row-set";
 import { type Metrics, metricsOf } from "../../metrics";
+import type { Trial } from "../trials";
+
+/** On nodes, with how many there were of the kind that is sized. */
+export type Sized = Trial & { nodes?: number };
 
 /** The answer for a machine or a pool, and all the sizes that were tried, from the smallest. */
 export interface Search {
-  enough: Metrics;
-  tried: Metrics[];
+  enough: Sized;
+  tried: Sized[];
   /** If there are several. */
   pools?: Search[];
 }
@@ -76,7 +80,10 @@ function scored({ schedule, scored }: Replayed, tau: number) {
  * `first` and then bisecting. It yields each size to try, and receives whether that size was
  * enough.
  */
-function* smallestSufficient(least: number, first: number): Generator<number, number, boolean> {
+export function* smallestSufficient(
+  least: number,
+  first: number,
+): Generator<number, number, boolean> {
   let [short, enough] = [least - 1, first];
   while (!(yield enough)) [short, enough] = [enough, 2 * enough];
   while (enough - short > 1) {

@@ -7,23 +7,34 @@ import { findingsAndOthers, findingsTable } from "../../../../figures/findings";
 import type { Viewport } from "../../../../figures/presentation";
 import { columnsOf } from "../../../../figures/table";
 import type { Clock } from "../../../../math/calendar";
-import { formatValue, inSentence, listed } from "../../../../trace/format";
+import { pairedDifference } from "../../../../math/intervals";
+import { formatDuration, formatValue, inSentence, listed } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
+import { ofUnchanged, withVerdict } from "../../on-nodes/fidelity";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
 import { anyUsesDeadlines, machineOverrideNote } from "../compared-policies";
 import { BETTER_SIGN } from "../parameters";
-import { baseMachine, scoredReplay, type Trials } from "../trials";
+import { baseMachine, scoredReplay, type Trials, unchangedTrial } from "../trials";
 import type { SweepParameters } from "./declaration";
 import { gridOf } from "./grid";
 
 /** The parameters that only concern deadlines. */
 const DEADLINE_PARAMETERS = ["confidence", "giveUp", "slack"];
 
+const DIFFERENCE_COLUMNS = columnsOf({
+  difference: ["Mean wait − the unchanged cluster's", "duration"],
+  low: ["95% interval, from", "duration"],
+  high: ["To", "duration"],
+});
+
 const showsDeadlines = ({ policies }: Grid, parameter: string) =>
   DEADLINE_PARAMETERS.includes(parameter) || anyUsesDeadlines(policies);
 
 export const parts = (jobs: Jobs, parameters: SweepParameters) =>
-  wantedParts(gridOf(jobs, parameters).runs.length, parameters.only);
+  wantedParts(countOf(gridOf(jobs, parameters)), parameters.only);
+
+/** On nodes, one more run replays the unchanged cluster. */
+const countOf = ({ runs, workload }: Grid) => runs.length + Number(workload.machine === "nodes");
 
 export function run(
   jobs: Jobs,
@@ -34,10 +45,12 @@ export function run(
   const { parameter } = parameters;
   const grid = gridOf(jobs, parameters);
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
+    if (part === grid.runs.length) return unchangedTrial(jobs, grid.workload, onProgress);
     const { policy, value } = grid.runs[part];
     return scoredReplay(jobs, policy.with({ [parameter]: value }), onProgress);
   });
   const finished = finishedIn(grid, trials);
+  const unchanged = trials[grid.runs.length];
   const { machine, description, ignored, notes } = baseMachine(jobs, grid.workload);
   const resized =
     machine === "partitions"
@@ -50,33 +63,45 @@ export function run(
       findingsTable(clock, {
         Sweep: [
           ...findingsOn(grid, trials, parameter, clock),
-          ...incompleteNote(trials, grid.runs.length),
+          ...incompleteNote(trials, countOf(grid)),
         ],
+        ...(unchanged?.verdict && { Trust: [ofUnchanged(unchanged.verdict)] }),
         Machine: [...about, ...machineOverrideNote(parameters)],
       }),
-      {
-        id: "runs",
-        title: "Runs",
-        clock,
-        sortable: true,
-        ...shownColumns(
-          [
-            ...columnsOf({ policy: ["Policy", "text"] }),
-            { key: "value", ...grid.measure },
-            ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
-          ],
-          showsDeadlines(grid, parameter),
-        ),
-        rows: finished.map(({ policy, value, metrics }) => ({
-          policy: policy.name,
-          value,
-          ...metrics,
-        })),
-        colours: finished.map(({ policy }) => policy.colour),
-      },
+      withVerdict(
+        {
+          id: "runs",
+          title: "Runs",
+          clock,
+          sortable: true,
+          ...shownColumns(
+            [
+              ...columnsOf({ policy: ["Policy", "text"] }),
+              { key: "value", ...grid.measure },
+              ...(unchanged ? DIFFERENCE_COLUMNS : []),
+              ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
+            ],
+            showsDeadlines(grid, parameter),
+          ),
+          rows: finished.map(({ policy, value, metrics: { meanWaits, verdict, ...metrics } }) => {
+            const { difference, low, high } = pairedDifference(
+              meanWaits ?? [],
+              unchanged?.meanWaits ?? [],
+            );
+            return {
+              policy: policy.name,
+              value,
+              ...(unchanged && { difference, low, high }),
+              ...metrics,
+            };
+          }),
+          colours: finished.map(({ policy }) => policy.colour),
+        },
+        unchanged?.verdict,
+      ),
     ],
     columns: {},
-    notes: [...about, ...notes],
+    notes: [...(unchanged?.verdict ? [ofUnchanged(unchanged.verdict)] : []), ...about, ...notes],
     model: trials,
   };
 }
@@ -116,12 +141,26 @@ function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock)
     )
     .map(([name]) => name);
   const varied = inSentence(grid.measure.label);
+  const isOnNodes = grid.workload.machine === "nodes";
+  const waits = finished.map(
+    ({ value, metrics }) =>
+      `${formatDuration(metrics.meanWait)} at ${formatValue(value, grid.measure.unit, clock)}`,
+  );
   return [
-    `${METRICS[metric].label} by ${varied}: the best is ${byWinner.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
+    isOnNodes && grid.policies.length === 1
+      ? `Mean wait by ${varied}: ${listed.format(waits)}.`
+      : `${METRICS[metric].label} by ${varied}: the best is ${byWinner.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
+    ...(isOnNodes && new Set(finished.map(({ metrics }) => metrics.jobs)).size > 1
+      ? [
+          "At some values jobs can never start, and are left out, which flatters those values. The table counts the jobs of each.",
+        ]
+      : []),
     ...(unaffected.length > 0
       ? [`These values make no difference to ${unaffected.join("; ")}.`]
       : []),
-    "Each point is one run, so small differences may be chance.",
+    isOnNodes
+      ? "Each point is the mean of its replays. A difference whose interval includes zero may be chance."
+      : "Each point is one run, so small differences may be chance.",
   ];
 }
 
@@ -157,5 +196,10 @@ export function present(
       })),
     ),
   );
-  return { tables: findingsAndOthers(result.tables), figures: { all: figures } };
+  return {
+    tables: findingsAndOthers(result.tables),
+    figures: {
+      all: figures.map((figure) => withVerdict(figure, result.model[grid.runs.length]?.verdict)),
+    },
+  };
 }

@@ -1,4 +1,4 @@
-import { max, range, rollups, sum } from "d3-array";
+import { bisectRight, cumsum, groups, max, range, rollups, sum } from "d3-array";
 import { portableExp, type Random } from "../../math/random";
 import { FreeResources, isOfModel, MILLI, type Need, type Nodes, type Share } from "./nodes";
 
@@ -31,29 +31,63 @@ export function typicalNeeds(needs: Need[]): Typical[] {
   return typical.map((kind) => ({ ...kind, weight: kind.weight / covered }));
 }
 
-/** The free thousandths of a node's GPUs that a typical job could not use. */
-export function fragmentsOn(free: FreeResources, node: number, typical: Typical[]): number {
-  const { firstGpu, models } = free.nodes;
-  let fragments = 0;
-  for (const need of typical) {
-    const canUse = need.gpus > 0 && free.fits(node, need);
-    let unusable = canUse ? 0 : free.gpus[node];
-    for (let device = firstGpu[node]; canUse && device < firstGpu[node + 1]; device++)
-      if (
-        free.devices[device] < Math.min(need.gpus, MILLI) ||
-        !isOfModel(models[device], need.models)
-      )
-        unusable += free.devices[device];
-    fragments += need.weight * unusable;
-  }
-  return fragments;
+/** Typical needs that a kind of node meets alike: as many GPUs, on the same devices. */
+interface Alike {
+  gpus: number;
+  /** Counted from the node's first. */
+  devices: number[];
+  /** In rising order, and the total weight of the needs up to each. */
+  cpus: number[];
+  weights: Float64Array;
+}
+
+function alikeOn(models: string[], typical: Typical[]): Alike[] {
+  const devicesOf = (need: Need) =>
+    range(models.length).filter((device) => isOfModel(models[device], need.models));
+  const usable = typical.filter((need) => need.gpus > 0 && devicesOf(need).length > 0);
+  return groups(usable, (need) => `${need.gpus} ${devicesOf(need)}`).map(([, needs]) => ({
+    gpus: needs[0].gpus,
+    devices: devicesOf(needs[0]),
+    cpus: needs.sort((a, b) => a.cpus - b.cpus).map(({ cpus }) => cpus),
+    weights: cumsum(needs, ({ weight }) => weight),
+  }));
+}
+
+/** Gives the free thousandths of a node's GPUs that a typical job could not use. */
+export function fragmentMeter(free: FreeResources, typical: Typical[]): (node: number) => number {
+  const { firstGpu, models, names } = free.nodes;
+  const kinds = new Map<string, Alike[]>();
+  const alikeByNode = names.map((_, node) => {
+    const own = models.slice(firstGpu[node], firstGpu[node + 1]);
+    const key = JSON.stringify(own);
+    if (!kinds.has(key)) kinds.set(key, alikeOn(own, typical));
+    return kinds.get(key) as Alike[];
+  });
+  return (node) => {
+    let fragments = free.gpus[node];
+    for (const { gpus, devices, cpus, weights } of alikeByNode[node]) {
+      if (free.gpus[node] < gpus || free.cpus[node] < cpus[0]) continue;
+      let usable = 0;
+      for (let i = 0; i < devices.length; i++) {
+        const left = free.devices[firstGpu[node] + devices[i]];
+        if (left >= Math.min(gpus, MILLI)) usable += left;
+      }
+      if (usable >= gpus) fragments -= usable * weights[bisectRight(cpus, free.cpus[node]) - 1];
+    }
+    return fragments;
+  };
 }
 
 /** A share of a node that fits, with its score. The highest wins, and ties go to the first node. */
 type Offer = { share: Share; score: number };
+const NO_ROOM = -Infinity;
 type Scorer = (node: number, need: Need) => Offer;
 
-function scorerOf(placement: Placement, free: FreeResources, typical: Typical[]): Scorer {
+function scorerOf(
+  placement: Placement,
+  free: FreeResources,
+  fragmentsOn: (node: number) => number,
+): Scorer {
   const [mostCpus, mostGpus] = [free.nodes.cpus, free.nodes.gpus].map(
     (amounts) => max(amounts) || 1,
   );
@@ -63,15 +97,19 @@ function scorerOf(placement: Placement, free: FreeResources, typical: Typical[])
         (free.cpus[node] - need.cpus) / mostCpus + (free.gpus[node] - need.gpus) / mostGpus;
       return { share: free.shareOf(node, need), score: placement === "best-fit" ? -left : 0 };
     };
+  const { models } = free.nodes;
   return (node, need) => {
-    const before = fragmentsOn(free, node, typical);
+    const before = fragmentsOn(node);
     const suited = free.devicesFor(node, need);
     const isFraction = need.gpus > 0 && need.gpus < MILLI;
-    const choices = isFraction ? suited.map((device) => [device]) : [suited];
+    const isNew = (device: number, i: number) =>
+      free.devices[device] !== free.devices[suited[i - 1]] ||
+      models[device] !== models[suited[i - 1]];
+    const choices = isFraction ? suited.filter(isNew).map((device) => [device]) : [suited];
     const offers = choices.map((devices) => {
       const share = free.shareOf(node, need, 1, devices);
       free.take([share]);
-      const reduction = (before - fragmentsOn(free, node, typical)) / MILLI;
+      const reduction = (before - fragmentsOn(node)) / MILLI;
       free.release([share]);
       // The authors' score is this coarse, and does better than the exact reduction.
       return { share, score: Math.floor(100 / (1 + portableExp(-reduction))) };
@@ -96,32 +134,31 @@ export function pack(
   [draw, chance]: Random[],
 ): PackingCurves {
   const free = new FreeResources(nodes);
-  const typical = typicalNeeds(needs);
-  const scoreOn = scorerOf(placement, free, typical);
+  const fragmentsOn = fragmentMeter(free, typicalNeeds(needs));
+  const scoreOn = scorerOf(placement, free, fragmentsOn);
   const [all, capacity] = [range(nodes.names.length), sum(nodes.gpus)];
-  /** By need, each node's offer, which holds until something is placed there. */
-  const offers = new Map<Need, (Offer | undefined)[]>();
+  /** By need, each node's score, which holds until something is placed there. */
+  const scores = new Map<Need, Float64Array>();
   const curves: PackingCurves = { allocated: [], fragmented: [] };
   function note(): void {
     curves.allocated.push(1 - sum(free.gpus) / capacity);
-    curves.fragmented.push(sum(all, (node) => fragmentsOn(free, node, typical)) / capacity);
+    curves.fragmented.push(sum(all, fragmentsOn) / capacity);
   }
 
   function bestFor(need: Need): Share | undefined {
-    const known = offers.get(need) ?? new Array<Offer | undefined>(all.length);
-    offers.set(need, known);
-    let best: Offer | undefined;
-    let fitting = 0;
+    const known = scores.get(need) ?? new Float64Array(all.length).fill(NaN);
+    scores.set(need, known);
+    let [best, fitting] = [-1, 0];
     for (let node = 0; node < all.length; node++) {
-      if (!free.fits(node, need)) continue;
-      known[node] ??= scoreOn(node, need);
-      const offer = known[node] as Offer;
+      if (Number.isNaN(known[node]))
+        known[node] = free.fits(node, need) ? scoreOn(node, need).score : NO_ROOM;
+      if (known[node] === NO_ROOM) continue;
       const wins =
-        placement === "random" ? chance() * ++fitting < 1 : !best || offer.score > best.score;
-      if (wins) best = offer;
+        placement === "random" ? chance() * ++fitting < 1 : best < 0 || known[node] > known[best];
+      if (wins) best = node;
       if (placement === "first-fit") break;
     }
-    return best?.share;
+    return best < 0 ? undefined : scoreOn(best, need).share;
   }
 
   for (let asked = 0; asked < demand * capacity; ) {
@@ -131,7 +168,7 @@ export function pack(
     const share = bestFor(need);
     if (!share) continue;
     free.take([share]);
-    for (const known of offers.values()) known[share.node] = undefined;
+    for (const known of scores.values()) if (known[share.node] !== NO_ROOM) known[share.node] = NaN;
   }
   do note();
   while ((curves.allocated.length - 1) * DEMAND_STEP < demand - 1e-9);

@@ -11,6 +11,9 @@ import { looseJobs, UNNAMED } from "../demands";
 /** Jobs seldom fill a node's memory to the last MiB, so peaks this near are taken for one size. */
 const SAME_MEMORY = 1.4;
 
+/** A node with fewer jobs than this has had little chance to show its size. */
+const FEW_JOBS = 100;
+
 /** For each node, the values that a text column has for the jobs that ran there. */
 export function seenOnNodes(
   log: Jobs,
@@ -53,9 +56,21 @@ function peaksOf(log: Jobs) {
   });
 }
 
+function jobsOnNodes(log: Jobs): Uint32Array {
+  const { codes, texts } = log.texts("hosts");
+  const { names, starts, firsts, ends } = hostIndexOf(texts);
+  const [uses, counts] = [new Uint32Array(texts.length), new Uint32Array(names.length)];
+  for (const list of codes) if (list >= 0) uses[list]++;
+  for (const [list, count] of uses.entries())
+    for (let run = starts[list]; run < starts[list + 1]; run++)
+      for (let node = firsts[run]; node < ends[run]; node++) counts[node] += count;
+  return counts;
+}
+
 /**
- * A node is as large as its peak use. One that was never full is raised to its peers: the nodes
- * whose names differ only in a number, with the same GPU model.
+ * A node is as large as its peak use, and no smaller than most of its peers: the nodes whose names
+ * differ only in a number, with the same GPU model. One that was seldom used is as large as any
+ * node that is named like it and in the same partitions.
  */
 export function inferNodes(log: Jobs): ClusterRow[] {
   const { names } = hostIndexOf(log.texts("hosts").texts);
@@ -76,6 +91,14 @@ export function inferNodes(log: Jobs): ClusterRow[] {
   const used = range(names.length).filter((node) => cpus[node] > 0 || gpus[node] > 0);
   const kindOf = (node: number) =>
     `${names[node].replace(/\d+(\D*)$/, "$1")} ${models[node]} ${gpus[node] > 0}`;
+  const [counts, partitions] = [jobsOnNodes(log), seenOnNodes(log, "partition")];
+  const familyOf = (node: number) =>
+    `${names[node].replace(/\d/g, "")} ${models[node]} ${gpus[node] > 0} ${[...partitions[node]].sort()}`;
+  for (const [, family] of groups(used, familyOf))
+    for (const amounts of [cpus, gpus, memory]) {
+      const largest = max(family, (node) => amounts[node]) ?? 0;
+      for (const node of family) if (counts[node] < FEW_JOBS) amounts[node] = largest;
+    }
   const rows = groups(used, kindOf).flatMap(([, peers]) => {
     for (const amounts of [cpus, gpus, memory]) {
       const usual = Math.floor(median(peers, (node) => amounts[node]) ?? 0);

@@ -22,6 +22,12 @@ function runIn(cwd, program, ...args) {
   return spawnSync(program, args, { cwd, env, encoding: "utf8" });
 }
 
+const shellIn = (cwd) => (command) => {
+  const { status, stdout, stderr } = runIn(cwd, "bash", "--norc", "-c", command);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  return stdout.trim();
+};
+
 /** Runs the sbatch command in a message, as if pasted into a shell. */
 function submit(cwd, message) {
   const [command] = /^ {2}sbatch .*/m.exec(message);
@@ -99,11 +105,7 @@ test("a task that Slurm stops is named, and leaves no share", async () => {
 
 test("the recommended sacct command gives a real Slurm's jobs, as its other exports do", async () => {
   const home = scratch();
-  const shell = (command) => {
-    const { status, stdout, stderr } = runIn(home, "bash", "--norc", "-c", command);
-    expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-    return stdout.trim();
-  };
+  const shell = shellIn(home);
   const sbatch = (options) => shell(`sbatch --parsable --mem=300 --time=5 ${options}`);
   const stateOf = (job) => () => shell(`squeue --noheader --format=%T --jobs=${job}`);
 
@@ -119,7 +121,7 @@ test("the recommended sacct command gives a real Slurm's jobs, as its other expo
 
   const ours = async (text) =>
     (await recordsIn(text)).filter(({ name }) => /^(tasks|again|array)$/.test(name));
-  const exported = () => ours(shell(`${EXPORT_COMMANDS.Slurm}; cat jobs.txt`));
+  const exported = () => ours(shell(`${EXPORT_COMMANDS["Slurm, log only"]}; cat jobs.txt`));
   const outcomes = async () => (await exported()).map(({ name, status }) => `${name} ${status}`);
   await expect
     .poll(outcomes)
@@ -152,4 +154,40 @@ test("the recommended sacct command gives a real Slurm's jobs, as its other expo
     (await ours(shell("sacct -a -X -P -S now-1hour -o JobID,JobName,Start,End,TotalCPU")))[0]
       .cpuTime,
   ).toBeUndefined();
+});
+
+test("the export script writes a folder that opens as a log with its cluster", async () => {
+  const home = scratch();
+  const shell = shellIn(home);
+  const queuelore = (analysis) => {
+    const args = [resolve(CLI), "run", analysis, "slurm-export", "--json"];
+    const { status, stdout, stderr } = runIn(home, process.execPath, ...args);
+    expect(status, stderr).toBe(0);
+    expect(stderr).not.toMatch(/\.txt.*(not used|cannot|left out)/);
+    return JSON.parse(stdout);
+  };
+  await ended(shell("sbatch --parsable --mem=300 --time=5 --wrap 'sleep 2'"));
+  await expect.poll(() => shell("sacct -n -X -S now-1hour -o State")).toContain("COMPLETED");
+  // A new site has had no reservation, so that export is empty.
+  shell(EXPORT_COMMANDS.Slurm);
+  expect(queuelore("cluster").values).toMatchObject({ nodes: 1, cpus: 2, gpus: 2 });
+
+  const host = shell("sinfo --noheader --format=%N");
+  shell(`sacctmgr -i add account physics Fairshare=7 GrpTRES=cpu=64
+    sacctmgr -i add qos short Priority=20 MaxJobsPU=3
+    scontrol create reservation ReservationName=works Start=now Duration=9 Nodes=ALL Users=root Flags=maint,ignore_jobs
+    sleep 2; scontrol delete ReservationName=works
+    scontrol update NodeName=${host} State=drain Reason=disk
+    sleep 2; scontrol update NodeName=${host} State=resume`);
+  const exported = () => shell(EXPORT_COMMANDS.Slurm) || queuelore("cluster").tables;
+  await expect
+    .poll(() => exported().outages.map(({ Nodes, Planned }) => `${Nodes} ${Planned}`))
+    .toEqual(expect.arrayContaining([`${host} yes`, `${host} no`]));
+  const { partitions, accounts, qos } = exported();
+  expect(partitions).toMatchObject([{ PartitionName: "test", Nodes: host }]);
+  expect(accounts).toContainEqual(
+    expect.objectContaining({ Account: "physics", Share: "7", GrpTRES: "cpu=64" }),
+  );
+  expect(qos).toContainEqual(expect.objectContaining({ Name: "short", MaxJobsPU: "3" }));
+  expect(queuelore("simulate").parameters).toMatchObject({ policy: "slurm", machine: "nodes" });
 });

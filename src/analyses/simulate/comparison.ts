@@ -198,7 +198,7 @@ export function poolsTable(
     sortable: true,
     columns: [
       ...columnsOf({
-        pool: ["Pool", "text"],
+        pool: [capacity ? "Partition" : "Pool", "text"],
         processors: ["Processors", "count"],
         jobs: ["Jobs", "count"],
       }),

@@ -55,12 +55,12 @@ export const WORKLOAD = {
   overrun: parameter(z.enum(["cut", "run-on"]).default("cut"), {
     label: "Jobs over their request",
     shown: "on request",
-    help: "Whether a job that ran longer than its requested time is cut off there or runs on.",
+    help: "On pools, whether a job that ran longer than its requested time is cut off there or runs on. On nodes, it runs as recorded.",
   }),
   missingRequest: parameter(z.enum(["auto", "leave-out", "runtime"]).default("auto"), {
     label: "Jobs with no request",
     shown: "on request",
-    help: "Such jobs are left out, or take their run time as their request. auto leaves them out if they are under 5% of the jobs.",
+    help: "On pools, such jobs are left out, or take their run time as their request. auto leaves them out if they are under 5% of the jobs. On nodes, they get their partition's limit.",
   }),
   widest: parameter(z.int().positive().optional(), {
     label: "Widest job",

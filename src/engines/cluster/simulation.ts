@@ -9,7 +9,7 @@ import { coveredTime, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
 import type { SimulationOptions } from "../scheduling/policies/policy";
 import { policyContexts } from "../scheduling/policy-context";
-import { type Schedule, scheduleOf, sumsOf } from "../scheduling/schedule";
+import { type Schedule, scheduleOf, steadyState, sumsOf } from "../scheduling/schedule";
 import { checkClasses, knownOf, timesAllowed } from "../scheduling/simulation";
 import { describeMisfits } from "./describe";
 import { completed } from "./infer/complete";
@@ -167,6 +167,9 @@ export function clusterSimulation(
     const schedule: Schedule = scheduleOf(timing, pools, options.tau, start);
     return { outcome, schedule };
   });
+  if (options.trim === "ends")
+    for (const [job, isSteady] of steadyState(replays[0].schedule).entries())
+      scored[job] &= isSteady;
   return { description, unchanged, site, workload, kept, rows, scored, warmUp, replays };
 }
 

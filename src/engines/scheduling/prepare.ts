@@ -7,6 +7,9 @@ import { missingCount, screenJobs } from "../../trace/screening";
 import { type MachineOptions, type Pools, poolsOf, processorsIn, widthsOf } from "./pools";
 import type { Replay } from "./simulator";
 
+export const TRIMMED =
+  "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.";
+
 export interface ReplayOptions extends MachineOptions {
   /** Jobs arrive this many times as fast. */
   load: number;
@@ -85,10 +88,7 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
     notes.push(
       `Holding jobs to their requests cuts ${share(ofCuts)} of the workload's core-hours.`,
     );
-  if (parameters.trim === "ends")
-    notes.push(
-      "The first 1% of jobs to finish, and those that finish after the last submission, are not scored.",
-    );
+  if (parameters.trim === "ends") notes.push(TRIMMED);
   return { input, rows, covered, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
 }
 

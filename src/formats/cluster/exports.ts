@@ -68,7 +68,13 @@ const ROW_READERS: Record<Export, RowReader> = {
     );
   },
   reservations: (file) => (cells) => {
-    const { name, nodenames, nodelist, nodes = nodenames ?? nodelist } = cells;
+    const {
+      name,
+      nodename,
+      nodenames,
+      nodelist,
+      nodes = nodename ?? nodenames ?? nodelist,
+    } = cells;
     if (nodes === undefined) file.nodeless.add(name ?? "");
     const times = { starttime: cells.timestart, endtime: cells.timeend };
     addReservation({ ...cells, ...times, reservationname: name, nodes }, file, "sacctmgr");

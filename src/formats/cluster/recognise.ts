@@ -30,7 +30,8 @@ export function exportWith(headings: string[]): Export | undefined {
   if (has("account", "user", "share fairshare", "cluster parentname grptres")) return "accounts";
   if (has("name", "priority", "maxtrespu maxjobspu usagefactor grptres")) return "qos";
   if (has("timestart", "timeend", "nodename", "state reason")) return "events";
-  if (has("timestart", "timeend", "name", "cluster tres nodenames nodelist")) return "reservations";
+  if (has("timestart", "timeend", "name", "cluster tres nodename nodenames nodelist"))
+    return "reservations";
   const isOfNodes = has(NODE_HEADINGS.name.join(" "), NODE_HEADINGS.cpus.join(" "));
   // A series or a log may name hosts and cores too, but has other columns. So may a list of types.
   const isNamed = has(NODE_HEADINGS.name.slice(0, -1).join(" "));

@@ -74,7 +74,7 @@ export function describeEffects(jobs: Jobs, paired: Paired, what: string): strin
         if (some.length > MOST_NAMED) named.push(`${some.length - MOST_NAMED} more`);
         const noun = inSentence(jobs.label(by)) + (some.length > 1 ? "s" : "");
         return some.length > 0
-          ? `The ${noun} ${listed.format(named)} ${some.length > 1 ? wanted.slice(0, -1) : wanted}.`
+          ? `Waits get ${wanted === "gains" ? "shorter" : "longer"} for the ${noun} ${listed.format(named)}.`
           : [];
       }),
     );

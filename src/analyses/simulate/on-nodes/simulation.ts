@@ -4,6 +4,7 @@ import { layOutOnNodes, recordedShares } from "../../../engines/cluster/layout";
 import { MILLI } from "../../../engines/cluster/nodes";
 import type { ClusterSimulation } from "../../../engines/cluster/simulation";
 import { type LaidOutSchedule, withLayout } from "../../../engines/scheduling/occupancy";
+import { TRIMMED } from "../../../engines/scheduling/prepare";
 import { scheduleOf } from "../../../engines/scheduling/schedule";
 import { gather } from "../../../math/order";
 import { totals } from "../../../math/statistics";
@@ -87,6 +88,7 @@ export function simulateOnNodes(
     },
     notes: [
       ...conventionsOf(simulation, load),
+      ...(parameters.trim === "ends" ? [TRIMMED] : []),
       ...(isWhatIf
         ? [
             "This is a what-if, so it is not set beside the record. The analysis change compares it with the replay of the unchanged cluster.",

@@ -8,7 +8,7 @@ import { layoutOf, pinned } from "../testing/pins";
 import { anyResources, withFields } from "../testing/resources";
 import { seriesOf } from "../testing/series";
 import { anySeries, expectFairRefusal, suitedJobs, suitedSeries } from "../testing/small-inputs";
-import { briefly, TINY } from "../testing/small-runs";
+import { briefly, TABLES_ONLY, TINY } from "../testing/small-runs";
 import { anyJobs, read, run, SEEDED, STOCKHOLM, swf, workspaceOf } from "../testing/traces";
 import { analysisById, CATALOGUE } from "./catalogue";
 import { presentView } from "./presenting";
@@ -16,12 +16,13 @@ import { Workspace } from "./workspace";
 
 test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   const workspace = await sampleFor(analysis.takes);
-  const { result } = await run(workspace, analysis.id, inFull({}, briefly(analysis)));
+  const { result, parameters } = await run(workspace, analysis.id, inFull({}, briefly(analysis)));
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
   const unknown = Object.keys(result.values).filter((name) => Number.isNaN(result.values[name]));
   // The sample has no period before its own, and states no number of GPUs.
-  if (analysis.id !== "report") expect(unknown).toEqual([]);
+  if (analysis.id !== "report")
+    expect(analysis.hides?.(parameters) ?? []).toEqual(expect.arrayContaining(unknown));
 });
 
 test.each(CATALOGUE)("$id gives the same result when it is run again", async (analysis) => {
@@ -63,7 +64,7 @@ const LACKING = [{ runtime: -1 }, { runtime: 0 }, { processors: -1 }, { user: -1
 const JOBS_NEEDED = { reliability: 250, "series-forecast": 250 };
 
 /** These need fields that SWF lacks. */
-const NEED_RESOURCES = ["gpus", "nodes", "efficiency"];
+const NEED_RESOURCES = ["gpus", "nodes", "efficiency", "cluster", "change", "packing"];
 
 const withResources = async (jobs, header) =>
   new Workspace(withFields(await read(swf(jobs, header)), anyResources));
@@ -98,8 +99,7 @@ describe.each(CATALOGUE)("$id", (analysis) => {
         async (input, header, selection) => {
           const workspace = await cases.open(input, header);
           await run(workspace, id, given);
-          // The list of columns is a table alone.
-          expect((await drawn(workspace, id, [])) > 0).toBe(id !== "columns");
+          expect((await drawn(workspace, id, [])) > 0).toBe(!TABLES_ONLY.includes(id));
           if (selection.length > 0) await drawn(workspace, id, selection);
         },
       ),

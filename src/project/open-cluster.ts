@@ -36,7 +36,9 @@ export async function openCluster(inputs: (Source | Dataset)[], known?: Cluster)
     ...(found ? [] : sources.map(nameOf)),
     ...opened.filter(({ cluster }) => !cluster).map(({ name }) => name),
   ];
-  if (refused) throw new InputError(`${refused} does not describe a cluster. ${EXPECTED}`);
+  const cause = problems.find(({ message }) => refused && message.startsWith(refused))?.message;
+  if (refused)
+    throw new InputError(`${cause ?? `${refused} does not describe a cluster.`} ${EXPECTED}`);
   const all = [...opened, ...(found ? [found.trace.info] : [])];
   return {
     cluster: all.reduce((older, { cluster = {} }) => updatedCluster(older, cluster), known),

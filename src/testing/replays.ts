@@ -1,3 +1,4 @@
+import { POLICIES } from "../analyses/simulate/policies";
 import { cells, run, workspaceOf } from "./traces";
 
 /** A job that asks for just its run time, and is recorded as starting at once. */
@@ -23,3 +24,5 @@ export const permutations = (items) =>
     : items.flatMap((item, i) =>
         permutations(items.toSpliced(i, 1)).map((rest) => [item, ...rest]),
       );
+
+export const ON_POOLS = Object.keys(POLICIES).filter((id) => id !== "slurm");

@@ -63,6 +63,7 @@ const LACKS = [
     /^No job has a value for (\w+), which .* needs\./,
     (jobs, [, field]) => jobs.every((job) => (job[field] ?? -1) === -1),
   ],
+  [/^No job ran on a host with a known size/, (jobs) => noneHas(jobs, "runtime", "wait")],
   [/^No job is left to score\. .* no positive run time/, (jobs) => noneHas(jobs, "runtime")],
   [
     /^No job is left to replay\. Left out \d+ jobs? with no |^No job has both a run time above zero and a size/,

@@ -13,3 +13,6 @@ export function briefly(analysis, caps = {}) {
 
 /** Caps for a test that needs any result at all. */
 export const TINY = { jobs: 20, scenarios: 4, testDays: 4, phases: 3, threads: 3 };
+
+/** The analyses that have no figure. */
+export const TABLES_ONLY = ["columns", "cluster"];

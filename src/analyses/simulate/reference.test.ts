@@ -12,14 +12,18 @@ const replayOf = async (file, parameters) =>
 
 describe.skipIf(!DATA)("replays of the real logs in $REFERENCE_DATA", () => {
   test("phillips waits about as long as recorded, and under a minute in one pool", async () => {
-    const { values } = await replayOf(PHILLIPS);
-    expect(values.recordedMeanWait / 3600).toBeCloseTo(4.7, 1);
-    expectWithin(values.meanWait, values.recordedMeanWait, 0.05, "the mean wait");
+    for (const parameters of [{ replays: 1 }, { machine: "partitions" }]) {
+      const { values } = await replayOf(PHILLIPS, parameters);
+      expect(values.recordedMeanWait / 3600).toBeCloseTo(4.7, 1);
+      expectWithin(values.meanWait, values.recordedMeanWait, 0.05, "the mean wait");
+    }
     expect((await replayOf(PHILLIPS, { machine: "pool" })).values.meanWait).toBeCloseTo(58, 0);
   });
 
   test("a recording of Slurm gets its partitions, and is told what is ignored", async () => {
-    const { values, model, notes } = await replayOf("../checks/slurm/base/sacct.txt.gz");
+    const { values, model, notes } = await replayOf("../checks/slurm/base/sacct.txt.gz", {
+      machine: "partitions",
+    });
     const sizes = Object.fromEntries(
       model.simulated.pools.map(({ name, processors }) => [name, processors]),
     );

@@ -1,7 +1,6 @@
 import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
-import { POLICIES } from "../../analyses/simulate/policies";
 import { computeHere } from "../../project/execution";
 import { FigureBuilder } from "../../project/export/figure-builder";
 import { figureTexts } from "../../project/export/figure-texts";
@@ -11,7 +10,7 @@ import { restore } from "../../project/recipes";
 import { digestOf, packParts } from "../../project/stored-parts";
 import { Workspace } from "../../project/workspace";
 import { pinned } from "../../testing/pins";
-import { job, simulate } from "../../testing/replays";
+import { job, ON_POOLS, simulate } from "../../testing/replays";
 import { cells, openTrace, run, SEEDED, workspaceOf } from "../../testing/traces";
 import { poolsOf } from "./pools";
 
@@ -205,7 +204,7 @@ describe("pools", () => {
     ),
   );
 
-  test.each(Object.keys(POLICIES))(
+  test.each(ON_POOLS)(
     "under %s, no start depends on the run time of a job that has not ended in any",
     (policy) =>
       fc.assert(
@@ -303,7 +302,7 @@ describe("experiments on partitions", () => {
       target: 60,
       policies: "easy",
     });
-    expect(values).toEqual({ processors: 10, today: 10 });
+    expect(values).toEqual({ processors: 10, nodes: NaN, today: 10 });
     expect(withId(tables, "pools").rows.map(Object.values)).toEqual([
       ["2", 8, 4],
       ["1", 2, 6],

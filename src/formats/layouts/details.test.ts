@@ -198,7 +198,9 @@ describe("writing", () => {
     const dataset = await datasetWith(SACCT);
     expect(dataset.cells("hosts")).toEqual(["c01,c02,c03,c07", "c02", "c02", null]);
     const csv = csvOf(dataset);
-    expect(csv).toMatch(/,eligible,exitcode,.*,consumedenergyraw,gpuModel,.*,energy\r?\n/);
+    expect(csv).toMatch(
+      /,eligible,exitcode,.*,consumedenergyraw,gpuModel,.*,energy,.*,cancelledAfter\r?\n/,
+    );
     expect(csv).toContain(',"c01,c02,c03,c07",');
     const again = await datasetWith(csv);
     for (const name of dataset.columnNames) expect(again.cells(name)).toEqual(dataset.cells(name));

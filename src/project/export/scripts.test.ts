@@ -5,7 +5,7 @@ import { inFull } from "../../testing/effort";
 import { sampleFor } from "../../testing/gallery";
 import { pinned, written } from "../../testing/pins";
 import { scriptRunner } from "../../testing/python";
-import { briefly } from "../../testing/small-runs";
+import { briefly, TABLES_ONLY } from "../../testing/small-runs";
 import { run } from "../../testing/traces";
 import { CATALOGUE } from "../catalogue";
 import { allPages, drawnFigures } from "../presenting";
@@ -22,7 +22,7 @@ test("a line across classes names them in its data", async () => {
   expect(readFileSync(join(folder, "figure.csv"), "utf8")).toMatch(/^easy,1,1\r?\neasy,2,1\r?$/m);
 });
 
-const WITH_FIGURES = CATALOGUE.filter(({ id }) => id !== "columns");
+const WITH_FIGURES = CATALOGUE.filter(({ id }) => !TABLES_ONLY.includes(id));
 
 // Each script runs up to the point of painting, which the tests of the gallery cover.
 test.skipIf(!runScript).each(WITH_FIGURES)(

@@ -102,12 +102,14 @@ export function configurationLines(before: Tables, after: Tables): Configuration
       where: "Set in slurm.conf",
       line: pairsOf({ ...row, MaxTime: row.MaxTime || "INFINITE" }, ["PartitionName", ...columns]),
     })),
-    ...changedRows("settings", before, after).map(({ row: { Setting = "", Value } }) => ({
-      where: /^[a-z]/.test(Setting)
-        ? "Set in slurm.conf's SchedulerParameters"
-        : "Set in slurm.conf",
-      line: `${Setting}=${inConfiguration(Value)}`,
-    })),
+    ...changedRows("settings", before, after)
+      .filter(({ row }) => row.Setting !== "ReleaseDelay")
+      .map(({ row: { Setting = "", Value } }) => ({
+        where: /^[a-z]/.test(Setting)
+          ? "Set in slurm.conf's SchedulerParameters"
+          : "Set in slurm.conf",
+        line: `${Setting}=${inConfiguration(Value)}`,
+      })),
     ...modify("accounts", ({ Account, User, Partition }) =>
       User
         ? [

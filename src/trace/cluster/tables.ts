@@ -130,6 +130,8 @@ export const SETTINGS = {
   AccountingStorageEnforce: ["text", "limits"],
   AuthInfo: ["text", ""],
   ClusterName: ["text", ""],
+  // Our own: the seconds for which an ended job keeps its resources.
+  ReleaseDelay: ["amount", "2"],
   sched_interval: ["amount", "60"],
   default_queue_depth: ["amount", "100"],
   bf_interval: ["amount", "30"],

@@ -55,7 +55,7 @@ function ChangesField({ initial, examples }: { initial: string; examples: [strin
         ref={input}
         name="changes"
         aria-label="Changes"
-        className="string"
+        className="string wide"
         placeholder="one more node"
         autoComplete="off"
         defaultValue={initial}

@@ -15,8 +15,8 @@ export { run } from "./run";
 
 const MOST_DRAWN = 12;
 const OUTCOMES = [
-  { outcome: "gains", name: "Waits less", colour: 0 },
-  { outcome: "loses", name: "Waits longer", colour: 1 },
+  { outcome: "gains", name: "Waits less", colour: 1 },
+  { outcome: "loses", name: "Waits longer", colour: 0 },
   { outcome: "no clear change", name: "No clear change", colour: "all" },
 ] as const;
 
@@ -45,18 +45,18 @@ function effectsFigure(jobs: Jobs, model: ChangeModel, by: string, selected?: Ro
     row,
   }));
   const signed = (value: number) => formatValue(value, "duration", jobs.clock);
-  const bars = OUTCOMES.map(
-    ({ outcome, name, colour }): LayerOf<"bars"> => ({
-      kind: "bars",
-      along: "y",
+  const points = OUTCOMES.map(
+    ({ outcome, name, colour }): LayerOf<"points"> => ({
+      kind: "points",
+      radius: 5,
       name,
       colour,
       marks: drawn
         .filter((each) => each.outcome === outcome)
         .map(({ row, difference, select, ...each }) => ({
-          from: row,
-          to: row + 1,
-          value: difference,
+          x: difference,
+          y: row + 0.5,
+          values: [{ name: "Difference", text: signed(difference) }],
           select,
           note: [
             each.name,
@@ -84,8 +84,15 @@ function effectsFigure(jobs: Jobs, model: ChangeModel, by: string, selected?: Ro
       "down",
     ),
     layers: [
-      ...bars.filter(({ marks }) => marks.length > 0),
+      {
+        kind: "line",
+        guide: true,
+        name: "No change",
+        colour: "ink",
+        marks: [0, drawn.length].map((y) => ({ x: 0, y })),
+      },
       { kind: "whiskers", name: "95% interval", colour: "ink", marks: intervals },
+      ...points.filter(({ marks }) => marks.length > 0),
     ],
     legend: true,
     missing: drawn.length > 0 ? undefined : "None of the selected jobs was replayed.",

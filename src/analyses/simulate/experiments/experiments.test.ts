@@ -9,6 +9,7 @@ import { sampleTrace } from "../../../project/sample";
 import { Workspace } from "../../../project/workspace";
 import { job } from "../../../testing/replays";
 import { read, run, runInParts, workspaceOf } from "../../../testing/traces";
+import { METRICS } from "../values";
 import { comparedPolicies } from "./compared-policies";
 
 const TRACE = sampleTrace(1500);
@@ -44,9 +45,8 @@ describe("a sweep", () => {
 
   test("gives what single runs do", async () => {
     const sweep = await resultOf("sweep", SWEEP);
-    const { coreHoursLeftOut, recordedMeanWait, ...single } = (
-      await resultOf("simulate", { load: 0.5 })
-    ).values;
+    const { values } = await resultOf("simulate", { load: 0.5 });
+    const single = Object.fromEntries(Object.keys(METRICS).map((name) => [name, values[name]]));
     expect(sweep.tables[1].rows[1]).toEqual({ policy: "easy", value: 0.5, ...single });
     expect(findingsOf(sweep)).toContain("the best is easy at every value");
   });
@@ -101,6 +101,7 @@ test.each([
     const workspace = await workspaceOf(Array(6).fill(job(3, 20)), "; MaxProcs: 4\n");
     expect((await run(workspace, "sizing", { metric: "maxWait", target })).result.values).toEqual({
       processors,
+      nodes: NaN,
       today: 4,
     });
   },

@@ -19,6 +19,23 @@ const GRADES = {
   close: { error: 0.15, classError: 0.3, correlation: 0.7 },
   rough: { error: 0.4, classError: Infinity, correlation: -Infinity },
 };
+/** `mark` goes in the title of a what-if's figure, which may be shown without its caption. */
+const VERDICTS = {
+  close: { says: "The replay is close to the record", mark: "" },
+  rough: { says: "The replay is only a rough match for the record", mark: " (rough replay)" },
+  far: {
+    says: "The replay is far from the record, and should not guide a decision",
+    mark: " (unreliable replay)",
+  },
+  quiet: {
+    says: "Jobs hardly waited, so the record cannot show whether the replay is right under load",
+    mark: " (unchecked replay)",
+  },
+  unchecked: {
+    says: "The log records no waits, so the replay cannot be checked against it",
+    mark: " (unchecked replay)",
+  },
+};
 /** Relative errors in shorter waits mean little. */
 const NOTICEABLE = 5 * MINUTE;
 
@@ -69,10 +86,8 @@ export function fidelityOf(jobs: Jobs, simulation: ClusterSimulation): Fidelity 
   const [waits, recorded] = [waitsIn(simulation), recordedWaitsIn(simulation)];
   const mask = scored.map((isScored, job) => isScored & +(recorded[job] >= 0));
   const counted = rowSetOf(mask);
-  if (counted.count < rows.length / 20) {
-    const verdict = "The log records no waits, so the replay cannot be checked against it.";
-    return { verdict, details: [], correlation: NaN };
-  }
+  if (counted.count < rows.length / 20)
+    return { verdict: `${VERDICTS.unchecked.says}.`, details: [], correlation: NaN };
   const truth = sumOf(counted, recorded).mean;
   const { mean, low, high } = meanInterval(waits.map((each) => sumOf(counted, each).mean));
   const classes = (by: string) =>
@@ -99,13 +114,13 @@ export function fidelityOf(jobs: Jobs, simulation: ClusterSimulation): Fidelity 
   const meets = (grade: typeof GRADES.close) =>
     error <= grade.error && classError <= grade.classError && !(correlation < grade.correlation);
   const isQuiet = Math.max(mean, truth) < MINUTE;
-  const judgement = isQuiet
-    ? "Jobs hardly waited, so the record cannot show whether the replay is right under load"
+  const grade = isQuiet
+    ? "quiet"
     : meets(GRADES.close)
-      ? "The replay is close to the record"
+      ? "close"
       : meets(GRADES.rough)
-        ? "The replay is only a rough match for the record"
-        : "The replay is far from the record, and should not guide a decision";
+        ? "rough"
+        : "far";
   const helpful = mostHelpfulExport(description);
   const details = [
     low < high &&
@@ -123,7 +138,7 @@ export function fidelityOf(jobs: Jobs, simulation: ClusterSimulation): Fidelity 
       "The log has no time limits, without which backfill cannot plan. Export it with Timelimit.",
   ];
   return {
-    verdict: `${judgement}: its mean wait is ${against(mean, truth)}.`,
+    verdict: `${VERDICTS[grade].says}: its mean wait is ${against(mean, truth)}.`,
     details: details.filter((each) => typeof each === "string"),
     correlation,
   };
@@ -134,10 +149,13 @@ export const ofUnchanged = (verdict: string) =>
   verdict.replace("The replay", "The unchanged cluster's replay");
 
 /** A caption with the verdict after it, so that an exported figure or table carries it. */
-export const withVerdict = <Shown extends Figure | Table>(shown: Shown, verdict?: string): Shown =>
-  verdict
-    ? {
-        ...shown,
-        hint: `${shown.hint ? `${shown.hint}. ` : ""}${ofUnchanged(verdict).slice(0, -1)}`,
-      }
-    : shown;
+export function withVerdict<Shown extends Figure | Table>(shown: Shown, verdict?: string): Shown {
+  if (!verdict) return shown;
+  const said = ofUnchanged(verdict);
+  const found = Object.values(VERDICTS).find(({ says }) => said.startsWith(ofUnchanged(says)));
+  return {
+    ...shown,
+    title: `${shown.title}${found?.mark ?? ""}`,
+    hint: `${shown.hint ? `${shown.hint}. ` : ""}${said.slice(0, -1)}`,
+  };
+}

@@ -116,7 +116,7 @@ function waitsTable(all: ComparedSchedule[], by: string, classes: Classes): Tabl
   );
   return {
     id: `waits-by-${by}`,
-    title: `Mean wait by ${inSentence(jobs.label(by))}`,
+    title: `Each ${inSentence(jobs.label(by))}'s mean wait`,
     tip: "Click a row to select its jobs",
     clock: jobs.clock,
     sortable: true,

@@ -18,6 +18,7 @@ import { textReader, UNNAMED } from "../demands";
 import { siteOf } from "../site";
 import { inferNodes, inferPartitions } from "./nodes";
 import { inferOutages } from "./outages";
+import { inferReleaseDelay } from "./release-delay";
 
 /** With no configuration, age and fair share count alike, as they roughly do at many sites. */
 const GUESSED_SETTINGS = [
@@ -76,7 +77,10 @@ export const completed = cached((log: Jobs, cluster: Cluster = {}): Completed =>
   const tables = {
     nodes,
     partitions: [...(cluster.partitions ?? []), ...added],
-    settings: cluster.settings ?? GUESSED_SETTINGS,
+    settings: cluster.settings ?? [
+      ...GUESSED_SETTINGS,
+      ...(cluster.nodes ? [] : inferReleaseDelay(log)),
+    ],
     accounts:
       cluster.accounts?.filter(({ Cluster }) => !Cluster || !name || Cluster === name) ??
       inferAccounts(log),

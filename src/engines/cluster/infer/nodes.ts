@@ -2,6 +2,7 @@ import { groups, max, median, range } from "d3-array";
 import { mapped } from "../../../math/numbers";
 import { type ClusterRow, groupedNodes, hostList } from "../../../trace/cluster/tables";
 import { numberColumn } from "../../../trace/columns";
+import { InputError } from "../../../trace/errors";
 import { RUNTIME_SO_FAR } from "../../../trace/fields";
 import { hostIndexOf } from "../../../trace/hosts";
 import { Jobs } from "../../../trace/jobs";
@@ -89,6 +90,10 @@ export function inferNodes(log: Jobs): ClusterRow[] {
     ].sort(),
   );
   const used = range(names.length).filter((node) => cpus[node] > 0 || gpus[node] > 0);
+  if (used.length === 0)
+    throw new InputError(
+      "No job ran on a host with a known size, so the log shows no node. Describe the cluster.",
+    );
   const kindOf = (node: number) =>
     `${names[node].replace(/\d+(\D*)$/, "$1")} ${models[node]} ${gpus[node] > 0}`;
   const [counts, partitions] = [jobsOnNodes(log), seenOnNodes(log, "partition")];

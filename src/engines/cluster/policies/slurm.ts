@@ -8,8 +8,6 @@ import type { ClusterPolicy } from "./policy";
 import { Preemption } from "./preemption";
 import { multifactor } from "./priority";
 
-/** A node reports that a job has gone a moment after its end. */
-const RELEASE_DELAY: Seconds = 2;
 const DEFAULT_CRED_EXPIRE: Seconds = 120;
 /** Above any partition's tier. */
 const PREEMPTOR = 2 ** 20;
@@ -83,7 +81,7 @@ export const slurm: ClusterPolicy = (machine, context) => {
 
   return {
     learners: [planner],
-    releaseDelay: RELEASE_DELAY,
+    releaseDelay: site.number("ReleaseDelay"),
     // A requeued job waits until the credentials of its last attempt have expired.
     requeueDelay:
       1 + Number(/cred_expire=(\d+)/.exec(site.word("AuthInfo"))?.[1] ?? DEFAULT_CRED_EXPIRE),

@@ -1,9 +1,8 @@
 import { range, sum } from "d3-array";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { POLICIES } from "../../../analyses/simulate/policies";
 import { inFull } from "../../../testing/effort";
-import { simulate } from "../../../testing/replays";
+import { ON_POOLS, simulate } from "../../../testing/replays";
 import { SEEDED } from "../../../testing/traces";
 import { PREDICTOR_IDS } from "../../prediction/ids";
 import { ORDERS } from "./formula";
@@ -46,7 +45,7 @@ const runningAt = (jobs, time) => jobs.filter(({ start, end }) => start <= time 
 const inUse = (jobs, time) => sum(runningAt(jobs, time), ({ processors }) => processors);
 
 const VARIANTS = [
-  ...Object.keys(POLICIES).map((policy) => ({ policy })),
+  ...ON_POOLS.map((policy) => ({ policy })),
   ...Object.keys(ORDERS).map((order) => ({ order, ageing: 100 })),
   { policy: "hybrid", threshold: 0, ageing: 100 },
   { policy: "conservative", estimate: "last-two" },
@@ -76,7 +75,7 @@ describe.each(VARIANTS)("%j on any workload", (variant) => {
 });
 
 test.each([
-  ...Object.keys(POLICIES).map((policy) => ({ policy })),
+  ...ON_POOLS.map((policy) => ({ policy })),
   ...PREDICTOR_IDS.map((estimate) => ({ policy: "svf", estimate })),
 ])("under %j, no start depends on the run time of a job that has not ended", (parameters) =>
   holds(

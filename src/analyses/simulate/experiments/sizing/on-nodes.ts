@@ -160,7 +160,7 @@ export function sizeNodes(
     colours: answers.map(({ colour }) => colour),
   };
   return {
-    values: { processors: nodes >= 0 ? needed : NaN, today: processors, nodes },
+    values: { processors: nodes >= 0 ? needed : NaN, nodes, today: processors },
     tables: [
       findingsTable(clock, {
         Size: [

@@ -111,7 +111,7 @@ export function run(
     };
   }
   return {
-    values: { processors: trials[0]?.enough.processors ?? NaN, today, nodes: NaN },
+    values: { processors: trials[0]?.enough.processors ?? NaN, nodes: NaN, today },
     tables: [
       findingsTable(clock, { Size: findings, Machine: [...description, ...ignored] }),
       {

@@ -86,10 +86,10 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
   expect(cells(workspace.jobs, "shift").filter(Boolean)).toEqual([3, 0.01]);
 
   const shown = await presentView(workspace, "anomalies", {}, [], { sizes: {} });
-  const { mask } = workspace
+  const picked = workspace
     .select([{ source: "class", expression: shown.tables[0].picks.expressions[0] }])
     .selection.rows();
-  expect(cells(workspace.jobs, "id").filter((_, job) => mask[job])).toEqual(range(61, 81));
+  expect(cells(workspace.jobs, "id").filter((_, job) => picked.has(job))).toEqual(range(61, 81));
   const groups = await presentView(workspace, "groups", {}, [], { sizes: {} });
   expect(groups.figures[3].layers.at(-1)).toMatchObject({ kind: "markers", marks: [{ x: 20.5 }] });
 });

@@ -82,3 +82,20 @@ test("the suspect node is named, and a click on the map selects a node's jobs", 
   await app.button("Select Node g7").click();
   await expect(app.selection).toContainText('"g7" in hosts');
 });
+
+test("in a log with no users, classes are by the size that the switch names", async ({
+  app,
+  page,
+}) => {
+  const rows = range(60).map((i) => `${i + 1},${600 * i},3600,4,${1 + (i % 2)}`);
+  await app.open(saved("pods.csv", lines("id,submit,runtime,processors,gpus", ...rows)));
+  await app.view("Anomalies");
+  await expect(app.card("2 GPUs")).toBeVisible();
+  await page.getByRole("combobox", { name: "Resource" }).selectOption("cores");
+  await app.button("Find shifts by processors").click();
+  await expect(app.card("4 processors")).toBeVisible();
+  await page.getByRole("combobox", { name: "Resource" }).selectOption("gpus");
+  await app.view("Groups");
+  await expect(app.card("2 GPUs")).toBeVisible();
+  await expect(page.getByText("ran for another resource")).toBeHidden();
+});

@@ -7,9 +7,9 @@ import type { TextColumn } from "./columns";
 import { InputError } from "./errors";
 import { allOf, equals } from "./expression/compose";
 import { formatNumber, formatValue, inSentence } from "./format";
-import { DEFAULT_GROUPINGS, groupingFields, partsOf, TIME_OF_DAY } from "./grouping-names";
+import { defaultGroupings, groupingFields, partsOf, TIME_OF_DAY } from "./grouping-names";
 import type { Jobs } from "./jobs";
-import { ALL_RESOURCES } from "./resources";
+import { type ResourceId, resourceSizedBy } from "./resources";
 
 const PARTS_OF_DAY = ["Night, 0–6 h", "Morning, 6–12 h", "Afternoon, 12–18 h", "Evening, 18–24 h"];
 const HOURS_PER_PART = 24 / PARTS_OF_DAY.length;
@@ -31,18 +31,20 @@ export interface Classes extends Grouping {
   members: Uint32Array[];
 }
 
-/** Whether jobs can be grouped by these fields: text, or numbers that are labels or counts. */
+/** Whether jobs can be grouped by these fields: text, or numbers that are labels, counts or sizes. */
 export function isGrouping(jobs: Jobs, by: string): boolean {
   return groupingFields(by).every(
     (field) =>
       jobs.find(field)?.kind !== "number" ||
+      resourceSizedBy(field) ||
       ["count", "weekday", "identifier"].includes(jobs.unit(field)),
   );
 }
 
 /** If `wanted` is "user" and the log has no users, it uses the next default grouping. */
-export function classesOf(jobs: Jobs, wanted: string): Classes {
-  const by = (wanted === "user" && DEFAULT_GROUPINGS.find((field) => jobs.has(field))) || wanted;
+export function classesOf(jobs: Jobs, wanted: string, resource: ResourceId = "cores"): Classes {
+  const candidates = wanted === "user" ? defaultGroupings(resource) : [];
+  const by = candidates.find((field) => jobs.has(field)) ?? wanted;
   const grouping = groupingOf(jobs, by);
   const { codes, texts } = grouping.column;
   return {
@@ -102,14 +104,16 @@ function byValue(jobs: Jobs, field: string): Grouping {
     field === "weekday" ? formatValue(value, "weekday", jobs.clock) : String(value),
   );
   const column: TextColumn = { kind: "text", label: jobs.label(field), codes, texts };
-  const resource = ALL_RESOURCES.find(({ size }) => size === field);
+  const resource = resourceSizedBy(field);
   return {
     column,
     ordered: true,
-    name: (code) =>
-      resource
-        ? `${formatNumber(values[code])} ${values[code] === 1 ? resource.one : resource.many}`
-        : className(column, code),
+    name(code) {
+      const value = values[code];
+      if (!resource) return className(column, code);
+      if (resource.id === "memory") return formatValue(value, "mebibytes", jobs.clock);
+      return `${formatNumber(value)} ${value === 1 ? resource.one : resource.many}`;
+    },
     pick: (code) => equals(field, values[code]),
   };
 }

@@ -63,6 +63,9 @@ export const RESOURCES: Record<ResourceId, Resource> = {
 
 export const ALL_RESOURCES = Object.values(RESOURCES);
 
+/** The resource whose size a field holds, if any. */
+export const resourceSizedBy = (field: unknown) => ALL_RESOURCES.find(({ size }) => size === field);
+
 /** The wanted resource. Cores are the default, so in a log without them the next one stands in. */
 export function resourceOf(jobs: { has(field: string): boolean }, id: ResourceId = "cores") {
   const others = id === "cores" ? [RESOURCES.cores, RESOURCES.gpus, RESOURCES.nodes] : [];

@@ -19,7 +19,7 @@ export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewp
   const options = {
     jobs,
     selection,
-    classes: classesOf(jobs, parameters.by),
+    classes: classesOf(jobs, parameters.by, parameters.resource),
     shifts: result.columns.shift.values,
   };
   const { column } = options.classes;

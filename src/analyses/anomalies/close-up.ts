@@ -72,7 +72,7 @@ export function closeUp(
 ): Figure {
   const id = "anomaly";
   const { kind, code, sentence } = finding;
-  const classes = classesOf(jobs, parameters.by);
+  const classes = classesOf(jobs, parameters.by, parameters.resource);
   const peers = code === undefined ? undefined : classes.members[code];
   const { rows, xs, ys, own } = neighbourhoodOf(finding.rows, kind, jobs, peers);
   const margin = MARGIN * (xs[xs.length - 1] - xs[0]) + 1;

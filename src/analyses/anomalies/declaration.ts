@@ -1,8 +1,8 @@
 import { declareAnalysis } from "../../contracts/analysis";
-import { by, JOB_TRACE } from "../../contracts/common-parameters";
+import { by, JOB_TRACE, resource } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import { FLURRIES, PELT } from "../../contracts/references";
-import { DEFAULT_GROUPINGS, groupingFields } from "../../trace/grouping-names";
+import { defaultGroupings, groupingFields } from "../../trace/grouping-names";
 import { z } from "../../trace/zod";
 
 const parameters = z.object({
@@ -11,6 +11,7 @@ const parameters = z.object({
     label: "Sensitivity",
     help: "From 1, which doubles every threshold, to 5, which halves it.",
   }),
+  resource,
 });
 export type AnomaliesParameters = z.output<typeof parameters>;
 
@@ -35,7 +36,13 @@ export const anomalies = declareAnalysis({
     anomaly: "On the first job of an anomaly of any kind: its rank among all anomalies",
   },
   keeps: "latest",
-  reads: ({ by }) => ["id", "submit", "runtime", ...DEFAULT_GROUPINGS, ...groupingFields(by)],
+  reads: ({ by, resource }) => [
+    "id",
+    "submit",
+    "runtime",
+    ...defaultGroupings(resource),
+    ...groupingFields(by),
+  ],
   method: ({ by }, jobs) =>
     `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries and gaps`,
   cites: () => [PELT, FLURRIES],

@@ -14,10 +14,10 @@ const COLUMNS = { shift: "afterShift", flurry: "flurry", outlier: "outlier", gap
 
 export function run(
   jobs: Jobs,
-  { by, sensitivity }: AnomaliesParameters,
+  { by, sensitivity, resource }: AnomaliesParameters,
   context: RunContext<Anomalies>,
 ): Result<Anomalies> {
-  const classes = classesOf(jobs, by);
+  const classes = classesOf(jobs, by, resource);
   jobs.require("runtime", "the search for shifts");
   const strictness = 2 ** ((3 - sensitivity) / 2);
   const found: Anomalies = [

@@ -82,14 +82,17 @@ export function findingsOf(scope: Scope, { resource }: EfficiencyParameters, row
 export const basisOf = (jobs: Jobs, of: MeasuredResource, rows?: RowSet) =>
   `${counted(usageOf(jobs, of, rows).jobs, rows ? "selected job" : "ended job")} with a known ${MEASURES[of].use}`;
 
-export function notesOf({ jobs, measured }: Scope, { by }: EfficiencyParameters): string[] {
+export function notesOf(
+  { jobs, measured }: Scope,
+  { by, resource }: EfficiencyParameters,
+): string[] {
   const bases = MEASURED_RESOURCES.map((of) =>
     measured.includes(of)
       ? `Idle ${inSentence(RESOURCES[of].hoursLabel)} are those of the ${basisOf(jobs, of)}, of ${whole.format(jobs.count)}.`
       : unmeasuredNote(jobs, of),
   );
   return [
-    ...fallbackGroupingNotes(classesOf(jobs, by), by),
+    ...fallbackGroupingNotes(classesOf(jobs, by, resource), by),
     ...bases,
     ...(measured.includes("gpus")
       ? ["Slurm records the peak of GPU use, so idle GPU time is a lower bound."]

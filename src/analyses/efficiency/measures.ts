@@ -70,7 +70,7 @@ export function scopeOf(jobs: Jobs, { by, resource }: EfficiencyParameters): Sco
       "No job has both a run time above zero and a size, with a record of what it used. Load a log of jobs that have ended.",
     );
   const shown = measured.find((of) => of === resourceOf(jobs, resource).id) ?? measured[0];
-  return { jobs, classes: allClassesOf(jobs, classesOf(jobs, by).by), measured, shown };
+  return { jobs, classes: allClassesOf(jobs, classesOf(jobs, by, resource).by), measured, shown };
 }
 
 const TOTALS = 4;

@@ -52,8 +52,8 @@ function againstRestFigures(
 }
 
 /** Throws if there is nothing to compare. */
-function classesAndNotes(jobs: Jobs, by: string) {
-  const classes = classesOf(jobs, by);
+function classesAndNotes(jobs: Jobs, { by, resource }: GroupsParameters) {
+  const classes = classesOf(jobs, by, resource);
   const { column } = classes;
   jobs.require("runtime", "a comparison of run times");
   const classed = sum(tallyOf(undefined, column.codes, column.texts.length));
@@ -66,7 +66,7 @@ function classesAndNotes(jobs: Jobs, by: string) {
 }
 
 export function run(jobs: Jobs, parameters: GroupsParameters): Result<null> {
-  const { classes, classed, notes } = classesAndNotes(jobs, parameters.by);
+  const { classes, classed, notes } = classesAndNotes(jobs, parameters);
   const resource = resourceOf(jobs, parameters.resource);
   const table = classTable(
     jobs,
@@ -97,7 +97,7 @@ export function present(
   [{ jobs, selection, parameters }]: RunView<GroupsParameters, null>[],
   viewport: Viewport,
 ) {
-  const { classes, notes } = classesAndNotes(jobs, parameters.by);
+  const { classes, notes } = classesAndNotes(jobs, parameters);
   const resource = resourceOf(jobs, parameters.resource);
   const others = selection.rows(CLASS_SOURCE);
   const order = largestClasses(others, classes.column, Infinity, classes.ordered);

@@ -1,8 +1,9 @@
 import { range } from "d3-array";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../math/random";
 import { presentView } from "../../project/presenting";
+import { workspaceWith } from "../../testing/resources";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
 import { classesOf } from "../../trace/classes";
 
@@ -74,10 +75,22 @@ test("the picked class stands against the rest, and free axes fit each class", a
   expect(figures.find(({ id }) => id === "user-1").y.to).toBeLessThan(60);
 });
 
-test.each(["groups", "anomalies"])(
-  "%s of a log without users is by size, and says so",
-  async (id) => {
-    const { notes } = (await run(await workspaceOf([{ processors: 4, runtime: 9 }]), id)).result;
-    expect(notes[0]).toBe("No job has a value for user, so the classes are by processors.");
-  },
-);
+describe.each(["groups", "anomalies"])("%s of a log without users", (id) => {
+  const pods = (...sizes) =>
+    workspaceWith(
+      sizes.map((gpus) => ({ processors: 4, gpus, requestedMemory: 2048, runtime: 9 })),
+    );
+
+  test.each([
+    [undefined, "processors", ["4 processors"]],
+    ["gpus", "gpus", ["1 GPU", "2 GPUs"]],
+    ["memory", "requestedMemory", ["2 GiB"]],
+    ["nodes", "processors", ["4 processors"]],
+  ])("with the resource %s is by %s, and says so", async (resource, by, names) => {
+    const workspace = await pods(1, 1, 2);
+    const { notes } = (await run(workspace, id, { resource })).result;
+    expect(notes[0]).toBe(`No job has a value for user, so the classes are by ${by}.`);
+    const { named } = await presentView(workspace, id, { resource }, [], { sizes: {} });
+    expect(named.figures.classes.map(({ series }) => series.title)).toEqual(names);
+  });
+});

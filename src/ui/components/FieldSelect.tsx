@@ -1,16 +1,21 @@
 import type { FieldState } from "../../project/state";
 import { shortened } from "../../trace/format";
 import { TIME_OF_DAY } from "../../trace/grouping-names";
+import { resourceSizedBy } from "../../trace/resources";
 import { type OpenTrace, useTrace } from "../state/traces";
 
 type Field = Pick<FieldState, "key" | "label">;
 
-/** Fields that jobs can be grouped by: text, counts, time of day, and labels made by runs. */
+/** Fields that jobs can be grouped by: text, counts, sizes, time of day, and labels made by runs. */
 export function groupingsOf({ fields, info }: OpenTrace): Field[] {
   const isLabel = ({ key, unit }: FieldState) =>
     unit === "identifier" && key.includes(".") && !key.startsWith("anomalies");
   const counts = fields.filter(
-    (field) => field.unit === "count" || field.unit === "weekday" || isLabel(field),
+    (field) =>
+      field.unit === "count" ||
+      field.unit === "weekday" ||
+      isLabel(field) ||
+      resourceSizedBy(field.key),
   );
   return [
     ...fields.filter(({ unit }) => unit === "text"),

@@ -88,7 +88,9 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
   const running = useIsRunning(analysisId);
   const open = useWork((work) => work.open);
   const tables = useDocument((document) => document.tables);
+  // To Anomalies a resource means only its default classes, and the page always names those itself.
   const hasOtherResource = ({ parameters }: RunState) =>
+    analysisId !== "anomalies" &&
     (resourceIn(analysisId, parameters) ?? trace.resource) !== trace.resource;
   const stale = shownRuns(trace, analysisId).filter(
     (run) => run.outOfDate || hasStaleInput(run, open, tables) || hasOtherResource(run),

@@ -6,6 +6,7 @@ import { Options } from "../components/Options";
 import { Stats } from "../components/Stats";
 import { View } from "../components/View";
 import { PageBar } from "../components/ViewLinks";
+import { useGrouping } from "../groups/grouping";
 import { useTrace } from "../state/traces";
 import { type Presented, usePresentation } from "../state/use-presentation";
 import { setDisplay, useView } from "../state/views";
@@ -52,7 +53,8 @@ export function DistributionsPage() {
 }
 
 export function TimelinePage() {
-  const { id, by, resource, capacities } = useTrace();
+  const { id, resource, capacities } = useTrace();
+  const by = useGrouping();
   const { parameters, set } = useView("timeline");
   const shown = usePresentation("timeline", { by, capacity: capacities?.[resource] ?? null });
   const { stacked, curves } = shown.figures;
@@ -133,7 +135,8 @@ const CONTROLS = (
 );
 
 export function ExploreView() {
-  const { id, by } = useTrace();
+  const { id } = useTrace();
+  const by = useGrouping();
   const shown = usePresentation("summary", { by });
   const { submissions, runtime, wait, size, week, scatter, top, partitions, more } = shown.figures;
   const chooser = useMemo(

@@ -4,10 +4,15 @@ import { FieldSelect } from "../components/FieldSelect";
 import { shownRuns, startRuns, useFirstRuns, useIsRunning } from "../state/runs";
 import { type OpenTrace, useTrace } from "../state/traces";
 import { setDisplay } from "../state/views";
+import { groupingIn, useGrouping } from "./grouping";
 
 /** Repeats the last search for anomalies, with some parameters changed. */
 export function searchForAnomalies(trace: OpenTrace, changes: Parameters): void {
-  const parameters = { ...shownRuns(trace, "anomalies")[0]?.parameters, by: trace.by, ...changes };
+  const parameters = {
+    ...shownRuns(trace, "anomalies")[0]?.parameters,
+    by: groupingIn(trace),
+    ...changes,
+  };
   void startRuns(trace.id, "anomalies", [parameters]);
 }
 
@@ -19,7 +24,7 @@ export function groupBy(trace: OpenTrace, by: string): void {
 
 export function ClassChooser({ onChange }: { onChange: () => void }) {
   const trace = useTrace();
-  const { by } = trace;
+  const by = useGrouping();
   useFirstRuns("anomalies", [{ by }]);
   const running = useIsRunning("anomalies");
   const searched = shownRuns(trace, "anomalies")[0]?.parameters.by;

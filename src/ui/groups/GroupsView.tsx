@@ -9,6 +9,7 @@ import { useTrace } from "../state/traces";
 import { useFollowedPage, usePresentation } from "../state/use-presentation";
 import { usePage } from "../state/views";
 import { ClassChooser, groupBy } from "./ClassChooser";
+import { useGrouping } from "./grouping";
 import { Multiples } from "./Multiples";
 
 const CAPTION =
@@ -16,7 +17,7 @@ const CAPTION =
 
 export function GroupsView() {
   const trace = useTrace();
-  const { by } = trace;
+  const by = useGrouping();
   const [page, setPage] = usePage("groups");
   const shown = usePresentation("groups", { by, page });
   useFollowedPage(shown, page, setPage);

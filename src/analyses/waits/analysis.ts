@@ -1,9 +1,9 @@
 import type { Result, RunContext, RunView } from "../../contracts/analysis";
-import { deferredIfSelected, statsOf } from "../../figures/presentation";
+import { type Deferrable, statsOf, type Viewport } from "../../figures/presentation";
 import type { Jobs } from "../../trace/jobs";
 import { scopeOf, splitAmong, valuesOf } from "./causes";
 import { VALUES, type WaitsParameters } from "./declaration";
-import { byClassFigure, overTimeFigure } from "./figures";
+import { byCause, byClassFigure, overTimeFigure, unsplit } from "./figures";
 import { findingsOf, notesOf } from "./findings";
 import { causesTable, classesTable, periodsTable } from "./tables";
 
@@ -24,26 +24,33 @@ export function run(
   };
 }
 
-export function present([{ jobs, whole, selection, parameters }]: RunView<
-  WaitsParameters,
-  null
->[]) {
+export function present(
+  [{ jobs, whole, selection, parameters }]: RunView<WaitsParameters, null>[],
+  { isOnScreen }: Viewport,
+) {
   const scope = scopeOf(jobs, whole, parameters);
   const [rows, ofAnyClass, ofAnyTime] = [
     selection.rows(),
     selection.rows(scope.classes.by),
     selection.rows("submit"),
   ];
+  // The causes take long to find once, and then follow a brush.
+  const afterSweep = <Part>(make: () => Part): Deferrable<Part> => (rows ? make() : make);
+  const standIn = isOnScreen && !rows ? unsplit(scope) : undefined;
   return {
-    stats: statsOf(VALUES, valuesOf(splitAmong(scope)), rows && valuesOf(splitAmong(scope, rows))),
+    stats: afterSweep(() =>
+      statsOf(VALUES, valuesOf(splitAmong(scope)), rows && valuesOf(splitAmong(scope, rows))),
+    ),
     figures: {
-      byClass: byClassFigure(scope, ofAnyClass),
-      overTime: overTimeFigure(scope, ofAnyTime),
+      byClass: afterSweep(() => byClassFigure(scope, byCause(scope, ofAnyClass))),
+      overTime: afterSweep(() => overTimeFigure(scope, byCause(scope, ofAnyTime))),
+      unsplitByClass: standIn && byClassFigure(scope, standIn),
+      unsplitOverTime: standIn && overTimeFigure(scope, standIn),
     },
     tables: {
       findings: () => findingsOf(scope, rows),
-      classes: deferredIfSelected(selection, () => classesTable(scope, ofAnyClass, MAX_CLASSES)),
-      periods: periodsTable(scope, ofAnyTime),
+      classes: () => classesTable(scope, ofAnyClass, MAX_CLASSES),
+      periods: afterSweep(() => periodsTable(scope, ofAnyTime)),
     },
     notes: notesOf(scope, parameters),
   };

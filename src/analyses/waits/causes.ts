@@ -7,6 +7,7 @@ import {
 } from "../../engines/resources/contention";
 import { CAUSES, type Cause, splitWaits } from "../../engines/resources/wait-causes";
 import { binned } from "../../figures/charts/binning";
+import { cached } from "../../math/cache";
 import { HOUR } from "../../math/calendar";
 import type { Codes, Numbers } from "../../math/numbers";
 import { aggregate } from "../../query/aggregates";
@@ -38,7 +39,7 @@ export interface Scope {
   /** The log before the rules, all of whose jobs take up room. */
   whole: Jobs;
   classes: AllClasses;
-  /** Each job's seconds under each cause. */
+  /** Each job's seconds under each cause. The first use sweeps through the whole log. */
   parts: Numbers[];
 }
 
@@ -48,8 +49,14 @@ export function scopeOf(jobs: Jobs, whole: Jobs, { by }: WaitsParameters): Scope
   if (contendedResources(whole).length === 0) whole.require("processors", "a measure of room");
   const grouping = by === "partition" ? DEFAULT_GROUPINGS.find((field) => jobs.has(field)) : by;
   const classes = allClassesOf(jobs, grouping);
-  const parts = splitWaits(contentionOf(jobs, whole), peakCapacities(whole));
-  return { jobs, whole, classes, parts };
+  return {
+    jobs,
+    whole,
+    classes,
+    get parts() {
+      return splitWaits(contentionOf(jobs, whole), peakCapacities(whole));
+    },
+  };
 }
 
 /** Some jobs' hours under each cause, and in all. */
@@ -104,19 +111,33 @@ export function splitsBy({ parts }: Scope, rows: RowSet | undefined, binOf: Code
   );
 }
 
+/** The number of jobs that waited but have no size, so that their wait is not split. */
+export const unsizedCount = cached((jobs: Jobs, whole: Jobs) => {
+  const wait = jobs.values("wait");
+  const sizes = contendedResources(whole).map(({ size }) => jobs.values(size));
+  let count = 0;
+  for (let job = 0; job < wait.length; job++) {
+    let resource = 0;
+    while (resource < sizes.length && !(sizes[resource][job] > 0)) resource++;
+    if (resource === sizes.length && wait[job] > 0) count++;
+  }
+  return count;
+});
+
 export const sharesOf = ({ hours, total }: Split) =>
   Object.fromEntries(SHOWN_CAUSES.map(({ value }, cause) => [value, hours[cause] / total]));
 
 export const valuesOf = (split: Split) => ({ waitHours: split.total, ...sharesOf(split) });
 
-/** The classes that have a job whose wait is split. */
-export function longestFirst(scope: Scope, rows?: RowSet) {
-  const { codes, texts } = scope.classes;
-  return splitsBy(scope, rows, codes, texts.length)
-    .map((split, code) => ({ ...split, code }))
+/** The classes that have a job, given the totals of all. */
+export const longestFirst = <Totals extends Pick<Split, "jobs" | "total">>(all: Totals[]) =>
+  all
+    .map((totals, code) => ({ ...totals, code }))
     .filter(({ jobs }) => jobs > 0)
     .sort((a, b) => b.total - a.total);
-}
+
+export const classSplits = (scope: Scope, rows?: RowSet) =>
+  splitsBy(scope, rows, scope.classes.codes, scope.classes.texts.length);
 
 export const periodsOf = (jobs: Jobs) => binned(jobs, "submit", { bins: PERIODS });
 

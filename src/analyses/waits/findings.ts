@@ -18,7 +18,7 @@ import { namesIn } from "../../trace/expression/parse";
 import { howToGet } from "../../trace/fields";
 import { counted, formatNumber, inSentence, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { percent, type Scope, splitAmong, splitsBy } from "./causes";
+import { classSplits, percent, type Scope, splitAmong, unsizedCount } from "./causes";
 import type { WaitsParameters } from "./declaration";
 import { idleFindings } from "./idle";
 import { isPartitioned, nodesIn } from "./pools";
@@ -92,7 +92,7 @@ function ownerFindings(scope: Scope, cause: number, among?: RowSet): string[] {
 
 function classFindings(scope: Scope, rows?: RowSet): string[] {
   const { jobs, classes } = scope;
-  const splits = splitsBy(scope, rows, classes.codes, classes.texts.length);
+  const splits = classSplits(scope, rows);
   const waited = range(splits.length).filter((code) => splits[code].total > 0);
   if (waited.length < 2) return [];
   const worst = maxIndex(splits, ({ total }) => total);
@@ -131,7 +131,7 @@ export function findingsOf(scope: Scope, among?: RowSet): Table {
 
 export function notesOf(scope: Scope, { by }: WaitsParameters): string[] {
   const { jobs, whole, classes } = scope;
-  const [withWait, split] = [spreadOf(jobs.values("wait")).known, splitAmong(scope).jobs];
+  const [withWait, unsized] = [spreadOf(jobs.values("wait")).known, unsizedCount(jobs, whole)];
   const resources = listed.format(contendedResources(whole).map(({ label }) => inSentence(label)));
   const place = isPartitioned(whole) ? "its partition's jobs" : "the log's jobs";
   const notes = [
@@ -149,7 +149,7 @@ export function notesOf(scope: Scope, { by }: WaitsParameters): string[] {
       "The log names no users, so waiting behind one's own jobs counts as a full partition.",
     withWait < jobs.count &&
       `Left out ${counted(jobs.count - withWait, "job")} with no known wait, such as those that never started.`,
-    split < withWait && `Left out ${counted(withWait - split, "job")} of unknown size.`,
+    unsized > 0 && `Left out ${counted(unsized, "job")} of unknown size.`,
   ];
   return notes.filter((note) => note !== false);
 }

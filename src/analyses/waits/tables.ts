@@ -5,6 +5,7 @@ import type { RowSet } from "../../query/row-set";
 import { inSentence } from "../../trace/format";
 import {
   basisOf,
+  classSplits,
   longestFirst,
   periodsOf,
   type Scope,
@@ -43,7 +44,7 @@ export const causesTable = (scope: Scope): Table => ({
     cause: ["Cause", "text"],
     hours: ["Hours", "number"],
   }),
-  rows: longestFirst(scope).flatMap(({ code, hours }) =>
+  rows: longestFirst(classSplits(scope)).flatMap(({ code, hours }) =>
     SHOWN_CAUSES.map(({ id }, cause) => ({
       class: scope.classes.texts[code],
       cause: id,
@@ -54,7 +55,7 @@ export const causesTable = (scope: Scope): Table => ({
 
 export function classesTable(scope: Scope, rows?: RowSet, most = Infinity): Table {
   const { jobs, classes } = scope;
-  const all = longestFirst(scope, rows);
+  const all = longestFirst(classSplits(scope, rows));
   const listed = all.slice(0, most);
   return {
     id: "classes",

@@ -1,9 +1,10 @@
 import { range, sum } from "d3-array";
+import fc from "fast-check";
 import { expect, test } from "vitest";
-import { presentView } from "../../project/presenting";
+import { presentDeferredParts, presentQuickParts, presentView } from "../../project/presenting";
 import { Workspace } from "../../project/workspace";
 import { workspaceWith } from "../../testing/resources";
-import { read, rule, run, swf, workspaceOf } from "../../testing/traces";
+import { anyJobs, read, rule, run, SEEDED, swf, workspaceOf } from "../../testing/traces";
 
 const HOUR = 3600;
 const job = (user, waitHours, more) => ({
@@ -134,4 +135,34 @@ test("a slice of some users says that it cannot show room, and a slice of time d
     "Slice",
     "Waits",
   ]);
+});
+
+test("a large log first shows whole waits, under which the causes then stack up", async () => {
+  const workspace = await workspaceOf(
+    range(100_001).map((i) => ({ submit: i, wait: i % 90, runtime: 5, processors: 1 })),
+  );
+  const request = [workspace, "waits", {}, [], { sizes: {}, isOnScreen: true }];
+  const [quick, later] = [await presentQuickParts(request), await presentDeferredParts(request)];
+  const heights = ({ id, layers }) => [
+    id,
+    layers[0].marks.map((_, bar) => sum(layers, ({ marks }) => marks[bar].value).toFixed(6)),
+  ];
+  expect(quick.figures.map(({ layers }) => layers.length)).toEqual([1, 1]);
+  expect(later.figures.map(({ layers }) => layers.length)).toEqual([4, 4]);
+  expect(quick.figures.map(heights)).toEqual(later.figures.map(heights));
+  const exported = await presentView(workspace, "waits", {}, [], { sizes: {} });
+  expect(exported.figures).toEqual(later.figures);
+});
+
+test("every job is either split or counted in a note", async () => {
+  const sized = { submit: 0, wait: 1, runtime: 1, processors: 1 };
+  await fc.assert(
+    fc.asyncProperty(anyJobs, async (rows) => {
+      const workspace = await workspaceOf([sized, ...rows]);
+      const ran = await run(workspace, "waits");
+      const leftOut = sum(ran.result.notes, (note) => Number(/^Left out (\d+)/.exec(note)?.[1]));
+      expect(sum(tableOf(ran, "classes"), ({ jobs }) => jobs) + leftOut).toBe(workspace.jobs.count);
+    }),
+    { ...SEEDED, numRuns: 40 },
+  );
 });

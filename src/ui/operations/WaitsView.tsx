@@ -9,13 +9,15 @@ import { GroupingBar } from "./GroupingBar";
 export function WaitsView() {
   const shown = usePresentation("waits");
   const { figures, tables } = shown;
+  const byClass = figures.byClass ?? figures.unsplitByClass;
+  const overTime = figures.overTime ?? figures.unsplitOverTime;
   return (
-    <View shown={shown} controls={<GroupingBar analysis="waits" figure={figures.byClass} />}>
+    <View shown={shown} controls={<GroupingBar analysis="waits" figure={byClass} />}>
       <Findings table={tables.findings} />
       <Stats stats={shown.stats} />
       <div className="grid">
-        <FigureCard figure={figures.byClass} className="span-2 roomy" />
-        <FigureCard figure={figures.overTime} className="span-2 roomy" />
+        <FigureCard figure={byClass} className="span-2 roomy" />
+        <FigureCard figure={overTime} className="span-2 roomy" />
         <TableCard table={tables.classes} className="whole tall" />
         <TableCard table={tables.periods} className="whole roomy" />
       </div>

@@ -1,16 +1,18 @@
 import { cached } from "../math/cache";
 import { BLOCK, type Codes, type Numbers, widened } from "../math/numbers";
 import { type Aggregate, Cube, emptyTotals, fitsACube } from "./cube";
-import { eachBlock, inClasses, type RowSet, unsliced } from "./row-set";
+import { amongRows, eachBlock, gathered, inClasses, type RowSet, unsliced } from "./row-set";
 
+/** A set and its complement have a cube each, so that a move amends the totals of both. */
 const cubeOf = cached(
-  (sliceOf: Codes, slices: number, aggregate: Aggregate) => new Cube(sliceOf, slices, aggregate),
+  (sliceOf: Codes, slices: number, aggregate: Aggregate, _isComplement: number) =>
+    new Cube(sliceOf, slices, aggregate),
 );
 
 const totalsOf = cached((rows: RowSet | undefined, aggregate: Aggregate): Float64Array => {
   const slices = (rows?.isWanted.length ?? 0) - 1;
   if (rows?.isSliced && fitsACube(aggregate, slices)) {
-    const sliced = cubeOf(rows.sliceOf, slices, aggregate).totals(rows.isWanted);
+    const sliced = cubeOf(rows.sliceOf, slices, aggregate, rows.isWanted[0]).totals(rows.isWanted);
     if (!rows.isWanted[0]) return sliced;
     const others = totalsOf(unsliced(inClasses(rows.sliceOf, slices, [-1])), aggregate);
     return sliced.map((total, i) => total + others[i]);
@@ -61,6 +63,20 @@ const ofKnown = aggregate(
 /** The number of rows, or their total known weight, in each bin. */
 export const tallyOf = (rows: RowSet | undefined, binOf: Codes, bins: number, weights?: Numbers) =>
   weights ? ofKnown(rows, binOf, bins, weights, "sum") : counts(rows, binOf, bins);
+
+/** Some listed rows, such as a class's, or all but those. */
+export interface Part {
+  members: Uint32Array;
+  isComplement?: boolean;
+}
+
+/** The number of a part's rows in each bin. Another part then costs no pass over the whole table. */
+export function tallyOfPart(rows: RowSet | undefined, binOf: Codes, bins: number, part: Part) {
+  const inside = counts(amongRows(rows, part.members), gathered(binOf, part.members), bins);
+  return part.isComplement
+    ? counts(rows, binOf, bins).map((all, bin) => all - inside[bin])
+    : inside;
+}
 
 const countAndSum = aggregate((values: Numbers) => ({
   length: values.length,

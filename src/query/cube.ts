@@ -103,18 +103,38 @@ class SliceTotals {
       this.cells.set(cells.subarray(0, used));
       this.amounts.set(amounts.subarray(0, used));
     }
-    const { cells, amounts } = this;
-    const take = (cell: number) => {
-      if (totals[cell] === 0) return;
-      cells[used] = cell;
-      amounts[used++] = totals[cell];
-      totals[cell] = 0;
-    };
-    if (byRow) {
-      for (const rows of batches)
-        for (let i = 0; i < rows.length; i++) if (byRow[rows[i]] >= 0) take(byRow[rows[i]]);
-    } else for (let cell = 0; cell < most; cell++) take(cell);
+    if (byRow) for (const rows of batches) used = this.#takeRows(totals, rows, byRow, used);
+    else if (most > 0) used = this.#takeAll(totals, used);
     this.starts[slice + 1] = used;
+  }
+
+  // Both write every cell and keep those with an amount, since a test would often be mispredicted.
+
+  #takeRows(totals: Totals, rows: Uint32Array, cellOf: Codes, from: number): number {
+    const { cells, amounts } = this;
+    let used = from;
+    for (let i = 0; i < rows.length; i++) {
+      const cell = cellOf[rows[i]];
+      if (cell < 0) continue;
+      cells[used] = cell;
+      amounts[used] = totals[cell];
+      used += +(totals[cell] !== 0);
+      totals[cell] = 0;
+    }
+    return used;
+  }
+
+  #takeAll(totals: Totals, from: number): number {
+    const { cells, amounts } = this;
+    let used = from;
+    for (let cell = 0; cell < totals.length; cell++) {
+      const amount = totals[cell];
+      cells[used] = cell;
+      amounts[used] = amount;
+      used += +(amount !== 0);
+    }
+    totals.fill(0);
+    return used;
   }
 }
 

@@ -6,7 +6,7 @@ import { distributionOf, quantileOf, shareAtMost, twoSampleKs } from "../math/di
 import { seededRandom } from "../math/random";
 import { quantile } from "../math/statistics";
 import { SEEDED } from "../testing/traces";
-import { lastInEachBin, sumOf, sumsBy, tallyOf, valuesIn } from "./aggregates";
+import { lastInEachBin, sumOf, sumsBy, tallyOf, tallyOfPart, valuesIn } from "./aggregates";
 import { comparedDistributions } from "./distances";
 import { gapBefore, gapsOf } from "./gaps";
 import { quantilesBy } from "./quantiles";
@@ -96,6 +96,12 @@ test("every kind of set answers as a pass over its items does", () => {
           (each) => !isBrushed(each) && each.isKept,
           columns,
         );
+        for (const isComplement of [false, true]) {
+          const inPart = all.filter((each, row) => isBrushed(each) && row % 2 !== +isComplement);
+          expect([
+            ...tallyOfPart(brushed, columns.bins, BINS, { members: odd, isComplement }),
+          ]).toEqual(range(BINS).map((bin) => inPart.filter((each) => each.bin === bin).length));
+        }
         expectAnswers(
           amongRows(brushed, odd),
           Array.from(odd, (row) => all[row]),

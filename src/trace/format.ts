@@ -27,6 +27,14 @@ export function shortened(name: string, most = LONGEST_NAME): string {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : name;
 }
 
+function formatShare(share: number): string {
+  const [tenths, size] = [1000 * share, Math.abs(share)];
+  // A brush writes thousands of these at each move, and Intl is slow. It is left to settle ties.
+  if (tenths >= 1 && tenths <= 1000 && Math.abs((tenths % 1) - 0.5) > 1e-6)
+    return `${Math.round(tenths) / 10}%`;
+  return `${(size < 0.001 ? oneDigit : size < 10 ? oneDecimal : whole).format(100 * share)}%`;
+}
+
 export function formatDuration(seconds: number): string {
   if (seconds < 0) return `-${formatDuration(-seconds)}`;
   if (seconds < 1) return `${threeDigits.format(seconds)} s`;
@@ -103,7 +111,7 @@ export function formatValue(value: Cell | undefined, unit: Unit | "text", clock:
     case "ratio":
       return `${threeDigits.format(value)}×`;
     case "share":
-      return `${(Math.abs(value) < 0.001 ? oneDigit : Math.abs(value) < 10 ? oneDecimal : whole).format(100 * value)}%`;
+      return formatShare(value);
     case "weekday":
       return (clock.origin === null ? ORDINAL_WEEKDAYS : WEEKDAYS)[value - 1] ?? String(value);
     case "flag":

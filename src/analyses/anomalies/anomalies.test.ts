@@ -273,3 +273,20 @@ test("a picked shift's brush covers the shift, and only on a chart that can show
     x: [9, 20],
   });
 });
+
+test("a narrow chart on screen marks the largest of shifts that are close, and an export all", async () => {
+  // The run time changes every 40 jobs, and most at the fifth change.
+  const level = (i) => (i % 2 ? (i === 5 ? 100_000 : 1000) : 10);
+  const jobs = range(24 * 40).map((i) => ({ user: 1, submit: i, runtime: level((i / 40) | 0) }));
+  const workspace = await workspaceOf(jobs);
+  await run(workspace, "anomalies");
+  async function marked(isOnScreen) {
+    const viewport = { isOnScreen, sizes: { "small-multiple": { width: 84, height: 100 } } };
+    const { named } = await presentView(workspace, "groups", {}, [], viewport);
+    return named.figures.classes[0].series.layers.at(-1).marks.map(({ x }) => Math.floor(x / 40));
+  }
+  expect(await marked(false)).toEqual(range(1, 24));
+  const onScreen = await marked(true);
+  expect(onScreen.map((shift) => Math.floor(shift / 3))).toEqual(range(8));
+  expect(onScreen).toContain(5);
+});

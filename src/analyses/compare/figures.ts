@@ -11,6 +11,7 @@ import {
 } from "../../figures/charts/cumulative";
 import { stackedSubmissions } from "../../figures/charts/histogram";
 import type { Figure, Layer } from "../../figures/figure";
+import { valueAtRank } from "../../math/statistics";
 import { tallyOf } from "../../query/aggregates";
 import { formatValue, inSentence } from "../../trace/format";
 import { type CategoricalField, traceWithField } from "./fields";
@@ -49,6 +50,31 @@ function linkedTo(field: string, [{ jobs }]: Side[]) {
   return { id: `compared-${field}`, source: field, clock: jobs.clock, uses: [field] };
 }
 
+/** How far the sides' shares of each category lie apart, or a lone side's share. */
+function gapsBetween(counts: CategoricalField["counts"], categories: number) {
+  const [gaps, nonEmpty] = [new Float64Array(categories), [] as number[]];
+  for (let name = 0; name < categories; name++) {
+    let most = 0;
+    let least = counts.length > 1 ? 1 : 0;
+    for (const { each, count } of counts) {
+      most = Math.max(most, each[name] / count);
+      least = Math.min(least, each[name] / count);
+    }
+    gaps[name] = most - least;
+    if (most > 0) nonEmpty.push(name);
+  }
+  return { gaps, nonEmpty };
+}
+
+/** Widest first. A brush asks this of thousands of categories, so only those that can win are sorted. */
+function widest(names: number[], gaps: Float64Array): number[] {
+  const cut = valueAtRank(gaps.slice(), gaps.length - MAX_CATEGORIES);
+  return names
+    .filter((name) => gaps[name] >= cut)
+    .sort((a, b) => gaps[b] - gaps[a])
+    .slice(0, MAX_CATEGORIES);
+}
+
 /**
  * A dot for each side's share of each category. With many categories, only those that differ most.
  */
@@ -57,20 +83,12 @@ export function sharesFigure(sides: Side[], field: CategoricalField): Figure {
   const { clock } = sides[0].jobs;
   const known = range(sides.length).filter((side) => counts[side].count > 0);
   const shareOf = (side: number, name: number) => counts[side].each[name] / counts[side].count;
-  const nonEmpty = range(names.length).filter((name) =>
-    known.some((side) => counts[side].each[name]),
+  const { gaps, nonEmpty } = gapsBetween(
+    known.map((side) => counts[side]),
+    names.length,
   );
-  const gaps = Float64Array.from(nonEmpty, (name) => {
-    const shares = known.map((side) => shareOf(side, name));
-    return Math.max(...shares) - (shares.length > 1 ? Math.min(...shares) : 0);
-  });
   const isTruncated = nonEmpty.length > MAX_CATEGORIES;
-  const shown = isTruncated
-    ? [...nonEmpty.keys()]
-        .sort((a, b) => gaps[b] - gaps[a])
-        .slice(0, MAX_CATEGORIES)
-        .map((i) => nonEmpty[i])
-    : nonEmpty;
+  const shown = isTruncated ? widest(nonEmpty, gaps) : nonEmpty;
   const layers = known.map((side): Layer => {
     const marks = shown.map((name, row) => ({
       x: shareOf(side, name),

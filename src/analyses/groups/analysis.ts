@@ -11,7 +11,7 @@ import type { Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { cached } from "../../math/cache";
 import { tallyOf } from "../../query/aggregates";
-import { complementOf, inClasses, type RowSet, unsliced, within } from "../../query/row-set";
+import { inClasses, type RowSet } from "../../query/row-set";
 import { classesOf, fallbackGroupingNotes, largestFirst } from "../../trace/classes";
 import type { TextColumn } from "../../trace/columns";
 import { picksOf } from "../../trace/expression/compose";
@@ -21,6 +21,10 @@ import { type Resource, resourceOf } from "../../trace/resources";
 import { classTable, runtimeSparks } from "./class-table";
 import type { GroupsParameters } from "./declaration";
 import { rankingTable } from "./ranking";
+
+const membersOfAll = cached(({ codes, texts }: TextColumn, wanted: number[]) =>
+  inClasses(codes, texts.length, wanted).first(Infinity),
+);
 
 /** CDFs of the picked classes, or else of the first of `codes`, against all other jobs. */
 function againstRestFigures(
@@ -34,13 +38,13 @@ function againstRestFigures(
   const picked = picks.length > 0 ? codes.filter(isChosen) : [];
   const compared = picked.length > 0 ? picked : codes.slice(0, 1);
   const name = compared.length === 1 ? classes.name(compared[0]) : `${compared.length} classes`;
-  const inside = unsliced(inClasses(classes.column.codes, classes.column.texts.length, compared));
-  const outside = complementOf(inside);
+  const members =
+    compared.length === 1 ? classes.members[compared[0]] : membersOfAll(classes.column, compared);
   return ["runtime", "wait", size].map((field) => {
-    const among = (side: RowSet) => within(selection.rows(CLASS_SOURCE, field), side);
+    const rowSet = selection.rows(CLASS_SOURCE, field);
     const figure = cumulativeFigure(jobs, selection, field, {}, [
-      { name: "The rest", colour: 0, rowSet: among(outside) },
-      { name, colour: "selected", rowSet: among(inside) },
+      { name: "The rest", colour: 0, rowSet, part: { members, isComplement: true } },
+      { name, colour: "selected", rowSet, part: { members } },
     ]);
     return {
       ...figure,

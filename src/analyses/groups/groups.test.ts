@@ -6,6 +6,7 @@ import { presentView } from "../../project/presenting";
 import { workspaceWith } from "../../testing/resources";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
 import { classesOf } from "../../trace/classes";
+import { togglePick } from "../../trace/expression/compose";
 
 test("a class's expression selects its members, in any grouping", async () => {
   const groupings = fc.constantFrom(
@@ -93,4 +94,20 @@ describe.each(["groups", "anomalies"])("%s of a log without users", (id) => {
     const { named } = await presentView(workspace, id, { resource }, [], { sizes: {} });
     expect(named.figures.classes.map(({ series }) => series.title)).toEqual(names);
   });
+});
+
+test("several picked classes stand together against the rest, under another chart's brush", async () => {
+  const workspace = await workspaceOf(
+    range(12).map((i) => ({ user: i % 4 || -1, runtime: i < 5 ? 10 : 7200, wait: i })),
+  );
+  const clauses = [
+    { source: "class", expression: togglePick('user == "1"', 'user == "2"', true) },
+    { source: "wait", expression: "wait >= 2" },
+  ];
+  const { figures } = await presentView(workspace, "groups", {}, clauses, { sizes: {} });
+  const belowAnHour = ({ name, marks }) => [name, marks.find(({ x }) => x === 3600).y];
+  expect(figures[0].layers.map(belowAnHour)).toEqual([
+    ["The rest", 2 / 5],
+    ["2 classes", 1 / 5],
+  ]);
 });

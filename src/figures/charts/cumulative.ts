@@ -4,7 +4,7 @@ import { cached } from "../../math/cache";
 import type { Clock } from "../../math/calendar";
 import type { Numbers } from "../../math/numbers";
 import { runningSum } from "../../math/random";
-import { tallyOf } from "../../query/aggregates";
+import { type Part, tallyOf, tallyOfPart } from "../../query/aggregates";
 import type { RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { formatValue, inSentence } from "../../trace/format";
@@ -25,6 +25,8 @@ export interface Sample {
   colour: Colour;
   values: Numbers;
   rowSet?: RowSet;
+  /** Narrows `rowSet`. Its jobs count once each. */
+  part?: Part;
   weights?: Numbers;
   /** What the weights are, as in "Core-hours". */
   measure?: string;
@@ -90,14 +92,17 @@ function commonValues(sample: number[]): number[] {
 /** The share of a sample at or below each place or, for a `tail`, at or above it. All NaN for an empty one. */
 function sharesAt(
   { places }: Steps,
-  { values, rowSet, repeats, weights = repeats }: Omit<Sample, "name" | "colour">,
+  { values, rowSet, part, repeats, weights = repeats }: Omit<Sample, "name" | "colour">,
   tail = false,
 ): number[] {
   // Bins exclude their upper edge, so a bin that must include a value ends just above it.
   const justAbove = (place: number) =>
     place + (Math.abs(place) * Number.EPSILON || Number.MIN_VALUE);
   const edges = [places[0], ...(tail ? places.slice(1) : places.map(justAbove)), Infinity];
-  const sums = runningSum(tallyOf(rowSet, binsOf(values, edges), edges.length - 1, weights));
+  const [binOf, bins] = [binsOf(values, edges), edges.length - 1];
+  const sums = runningSum(
+    part ? tallyOfPart(rowSet, binOf, bins, part) : tallyOf(rowSet, binOf, bins, weights),
+  );
   const total = sums[sums.length - 1];
   return places.map((_, i) => (tail ? total - (sums[i - 1] ?? 0) : sums[i]) / total);
 }
@@ -121,9 +126,10 @@ const PREDICATES: Record<string, Predicate> = {
 };
 
 export function predicateOf(field: string, label: string): Predicate {
+  const noun = inSentence(label);
   return Object.hasOwn(PREDICATES, field)
     ? PREDICATES[field]
-    : (bound) => `have ${inSentence(label)} of ${bound}`;
+    : (bound) => `have ${noun} of ${bound}`;
 }
 
 interface Wording {
@@ -198,7 +204,7 @@ export function cumulativeFigure(
   selection: Selection,
   field: string,
   { scale, weight, tail }: ChartOptions & { tail?: boolean },
-  subsets: Subset[] = subsetsWithin(selection.rows(field)),
+  subsets: (Subset & Pick<Sample, "part">)[] = subsetsWithin(selection.rows(field)),
 ): Figure {
   const steps = stepsOf(jobs, jobs.label(field), jobs.unit(field), [jobs.values(field)], scale);
   const { axis, edges } = steps;

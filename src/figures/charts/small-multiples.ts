@@ -1,22 +1,24 @@
+import { greatest, rollup } from "d3-array";
 import { binsOf } from "../../math/bins";
 import { cached } from "../../math/cache";
 import type { Numbers } from "../../math/numbers";
 import { gather, indicesWhere } from "../../math/order";
 import { knownValues, quantile } from "../../math/statistics";
 import { tallyOf } from "../../query/aggregates";
-import { amongRows } from "../../query/row-set";
+import { amongRows, gathered } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import type { Classes } from "../../trace/classes";
 import { allOf } from "../../trace/expression/compose";
 import { counted, formatValue } from "../../trace/format";
 import { coveredArrivals, type Jobs } from "../../trace/jobs";
-import type { BrushAxis, Figure, Layer } from "../figure";
+import type { Axis, BrushAxis, Figure, Layer } from "../figure";
 import type { Viewport } from "../presentation";
+import { placeOn } from "../scale";
 import { markedAnomalies } from "./anomaly-marks";
 import { fieldAxis, linearAxis, logAxis, orderAxis } from "./axes";
 import { binsBetween, cutAxis } from "./binning";
 import { barLayers } from "./histogram";
-import { scatterLayers } from "./scatter";
+import { gridSize, scatterLayers } from "./scatter";
 import { type Subset, selectionSubsets } from "./subsets";
 
 /** All the small multiples share one clause, so that a brush on one does not empty the others. */
@@ -75,7 +77,11 @@ function classFigures(
 ): ClassFigures {
   const { jobs, classes, shifts, axes, along } = options;
   const rows = classes.members[code];
-  const { x, y, ys, binOf, median } = classLayout(rows, jobs, { axes, along });
+  const { ys, median } = runtimesOf(rows, jobs);
+  const isFree = axes === "free";
+  const x = along === "time" ? timeAxisOf(rows, jobs, isFree) : orderAxis(jobs, rows);
+  const y = isFree ? logAxis("Run time", "duration", ys) : fieldAxis(jobs, "runtime");
+  const [yBrush, binOf] = [brushOn(jobs, "runtime", y.edges), binsOf(ys, y.edges)];
   const subsets = allSubsets.map((subset) => ({
     ...subset,
     rowSet: amongRows(subset.rowSet, rows),
@@ -104,9 +110,11 @@ function classFigures(
     x: x.axis,
     layers: [
       ...scatterLayers(jobs, dots, subsets, viewport),
-      ...(shifts ? shiftMarkers(rows, x.values, jobs, shifts) : []),
+      ...(shifts
+        ? shiftMarkers(rows, x.values, x.axis, jobs, shifts, markerColumns(viewport))
+        : []),
     ],
-    brush: { x: x.brush, y: y.brush, within },
+    brush: { x: x.brush, y: yBrush, within },
     uses: shifts && ["shift"],
   };
 
@@ -127,63 +135,63 @@ function classFigures(
     ),
     layers,
     sharesY: true,
-    brush: { y: y.brush, within },
+    brush: { y: yBrush, within },
   };
   return { series, histogram };
 }
 
-/**
- * The axes and plotted values of one class. The axes are shared by all classes unless `axes` is
- * "free".
- */
-const classLayout = cached(
-  (rows: Uint32Array, jobs: Jobs, { axes, along }: Pick<MultiplesOptions, "axes" | "along">) => {
-    const [submit, ys] = [coveredArrivals(jobs), jobs.values("runtime")].map((all) =>
-      gather(all, rows),
-    );
-    const isFree = axes === "free";
-    const time = cutAxis(
-      jobs,
-      "Submitted",
-      "time",
-      [isFree && submit.some(Number.isFinite) ? submit : coveredArrivals(jobs)],
-      {},
-    );
-    const { axis, edges } = isFree
-      ? logAxis("Run time", "duration", ys)
-      : fieldAxis(jobs, "runtime");
-    const brushOn = (field: string, stops: number[]): BrushAxis => ({
-      field,
-      unit: jobs.unit(field),
-      stops,
-    });
-    return {
-      x:
-        along === "time"
-          ? { axis: time.axis, brush: brushOn("submit", time.edges), values: submit }
-          : orderAxis(jobs, rows),
-      y: { axis, edges, brush: brushOn("runtime", edges) },
-      ys,
-      binOf: binsOf(ys, edges),
-      median: quantile(knownValues(ys), 0.5),
-    };
-  },
-);
+const runtimesOf = cached((rows: Uint32Array, jobs: Jobs) => {
+  const ys = gather(jobs.values("runtime"), rows);
+  return { ys, median: quantile(knownValues(ys), 0.5) };
+});
+
+const brushOn = (jobs: Jobs, field: string, stops: number[]): BrushAxis => ({
+  field,
+  unit: jobs.unit(field),
+  stops,
+});
+
+/** Not cached as a whole, so that what the classes share stays in the cache for the next class. */
+function timeAxisOf(rows: Uint32Array, jobs: Jobs, isFree: boolean) {
+  const all = coveredArrivals(jobs);
+  const values = gathered(all, rows);
+  const spanned = isFree && values.some(Number.isFinite) ? values : all;
+  const { axis, edges } = cutAxis(jobs, "Submitted", "time", [spanned], {});
+  return { axis, brush: brushOn(jobs, "submit", edges), values };
+}
 
 const anomaliesByRow = cached(
   (jobs: Jobs) => new Map(markedAnomalies(jobs).map((each) => [each.row, each])),
 );
 
+/** Markers that are closer than this cannot be told apart, or pointed at. */
+const MARKER_PIXELS = 3;
+
+const markerColumns = (viewport: Viewport) =>
+  viewport.isOnScreen ? gridSize(viewport, SLOT, MARKER_PIXELS).columns : Infinity;
+
+/** With more shifts than `columns`, only the largest in each column is marked. */
 const shiftMarkers = cached(
-  (rows: Uint32Array, xs: Numbers, jobs: Jobs, shifts: Numbers): Layer[] => {
-    const byRow = anomaliesByRow(jobs);
-    const marks = Array.from(
-      indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i])),
-      (i) => {
-        const { note, select } = byRow.get(rows[i]) ?? {};
-        return { x: xs[i], note, select };
-      },
-    );
+  (
+    rows: Uint32Array,
+    xs: Numbers,
+    axis: Axis,
+    jobs: Jobs,
+    shifts: Numbers,
+    columns: number,
+  ): Layer[] => {
+    const [byRow, placeOf] = [anomaliesByRow(jobs), placeOn(axis)];
+    const all = indicesWhere(rows.length, (i) => shifts[rows[i]] && !Number.isNaN(xs[i]));
+    const largest = (some: number[]) =>
+      greatest(some, (i) => Math.abs(Math.log(shifts[rows[i]]))) ?? some[0];
+    const marked =
+      all.length > columns
+        ? rollup(all, largest, (i) => Math.floor(placeOf(xs[i]) * columns)).values()
+        : all;
+    const marks = Array.from(marked, (i) => {
+      const { note, select } = byRow.get(rows[i]) ?? {};
+      return { x: xs[i], note, select };
+    });
     return marks.length > 0 ? [{ kind: "markers", name: "Shift", colour: "alert", marks }] : [];
   },
 );

@@ -3,7 +3,7 @@ import { comparedHistograms, histogram } from "../../../figures/charts/histogram
 import type { Stat, Viewport } from "../../../figures/presentation";
 import { sumOf } from "../../../query/aggregates";
 import type { RowSet } from "../../../query/row-set";
-import { type Summary, summarise } from "../../../query/summary";
+import { type Headlines, headlinesOf, type Summary, summarise } from "../../../query/summary";
 import { formatDuration } from "../../../trace/format";
 import { hoursOf, type Jobs } from "../../../trace/jobs";
 import { RESOURCES, resourceOf } from "../../../trace/resources";
@@ -65,8 +65,13 @@ function statsOf({
 }: RunView<SummaryParameters, Summary>): Stat[] {
   const all = result.model;
   const selected = selection.rows();
-  const chosen = selected ? summarise(jobs, parameters.tau, selected) : all;
-  const stat = (label: string, unit: Stat["unit"], name: keyof Summary, count?: keyof Summary) => ({
+  const chosen = selected ? headlinesOf(jobs, parameters.tau, selected) : all;
+  const stat = (
+    label: string,
+    unit: Stat["unit"],
+    name: keyof Headlines,
+    count?: keyof Headlines,
+  ) => ({
     label,
     unit,
     value: chosen[name],

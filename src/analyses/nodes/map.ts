@@ -148,7 +148,7 @@ export function nodeMap(
     y: bandAxis("Node", names, "down"),
     layers: [
       heldLayer("In use", byOutcome || selected ? "all" : "selected"),
-      ...(selected ? [heldLayer("Selected", "selected", selected)] : []),
+      ...(selected ? [heldLayer("Selected", byOutcome ? "unbrushed" : "selected", selected)] : []),
       ...endings,
       ...(marks.length > 0
         ? [

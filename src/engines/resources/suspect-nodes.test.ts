@@ -60,6 +60,17 @@ test("a few failed jobs on many nodes accuse none of them", () => {
   expect(suspectsIn([...logOf(1), ...wide])).toEqual([]);
 });
 
+test("a node that only shares a faulty one's jobs is cleared, and a second faulty one is not", () => {
+  // Both faulty nodes are in one list of ten, whose many jobs fail as often as theirs do.
+  const wide = range(4000).map((i) => ({
+    user: 1 + (i % 29),
+    list: NODES + 4,
+    outcome: +(i % 5 < 2),
+  }));
+  for (const seed of range(3))
+    expect(suspectsIn([...logOf(seed, { faulty: [41, 47] }), ...wide])).toEqual(["c41", "c47"]);
+});
+
 test("tails and discoveries are those of the textbook", () => {
   expect(binomialTail(8, 10, 0.5)).toBeCloseTo(56 / 1024, 6);
   expect(discoveries([0.03, 0.001, 0.2, 0.035], 0.05)).toEqual([true, true, false, true]);

@@ -1,4 +1,4 @@
-import { max, range, sum } from "d3-array";
+import { bisectLeft, max, min, range, sum } from "d3-array";
 import type { Codes } from "../../math/numbers";
 import { runningSum } from "../../math/random";
 import { binomialTail, discoveries } from "../../math/significance";
@@ -8,6 +8,7 @@ import type { HostIndex } from "../../trace/hosts";
 export const [NOT_JUDGED, NO_FAILURE, FAILURE, NODE_FAILURE] = [-1, 0, 1, 2];
 
 const FALSE_DISCOVERIES = 0.05;
+const CLEARING_LEVEL = 0.01;
 /** A user's rate is shrunk towards the overall one by this many jobs. */
 const PRIOR_JOBS = 5;
 
@@ -117,8 +118,53 @@ export function suspectNodes(given: NodeJobs): { expected: Float64Array; isSuspe
     const elsewhere = (nodeFailed - allNodeFailures[node] + 1) / (judged - allJobs[node] + 2);
     return 2 * Math.min(ofUsers, binomialTail(allNodeFailures[node], allJobs[node], elsewhere));
   });
+  const isFound = discoveries(pValues, FALSE_DISCOVERIES);
+  const suspects = tested
+    .map((node, i) => {
+      const { expected, trials } = evidence[node];
+      return { node, pValue: pValues[i], usualRate: expected / trials };
+    })
+    .filter((_, i) => isFound[i]);
   const isSuspect = names.map(() => false);
-  for (const [i, isFound] of discoveries(pValues, FALSE_DISCOVERIES).entries())
-    isSuspect[tested[i]] = isFound;
+  for (const { node } of withoutBystanders(given, suspects)) isSuspect[node] = true;
   return { expected, isSuspect };
+}
+
+interface Suspect {
+  node: number;
+  pValue: number;
+  /** The share of its jobs that its users would fail anywhere. */
+  usualRate: number;
+}
+
+/**
+ * A faulty node fails the jobs that it shares with healthy ones. So a suspect is cleared if its jobs
+ * do well when no stronger suspect is with it. The suspects must be in order of their nodes.
+ */
+function withoutBystanders({ index, listOf, outcomeOf }: NodeJobs, suspects: Suspect[]): Suspect[] {
+  const { starts, firsts, ends, sizes } = index;
+  const byList = range(3).map(() => new Float64Array(sizes.length));
+  for (let job = 0; job < listOf.length; job++)
+    for (let level = 0; listOf[job] >= 0 && level <= outcomeOf[job]; level++)
+      byList[level][listOf[job]]++;
+  const nodes = suspects.map(({ node }) => node);
+  const [apart, shared] = [0, 1].map(() => suspects.map(() => [0, 0, 0]));
+  for (let list = 0; list < sizes.length; list++) {
+    const present: number[] = [];
+    for (let run = starts[list]; run < starts[list + 1]; run++)
+      for (let i = bisectLeft(nodes, firsts[run]); i < nodes.length && nodes[i] < ends[run]; i++)
+        present.push(i);
+    const strongest = min(present, (i) => suspects[i].pValue);
+    for (const i of present) {
+      const counts = (suspects[i].pValue === strongest ? apart : shared)[i];
+      for (let level = 0; level < counts.length; level++) counts[level] += byList[level][list];
+    }
+  }
+  return suspects.filter(({ usualRate }, i) => {
+    const [[jobs, failures, nodeFailures], [sharedJobs, sharedFailures]] = [apart[i], shared[i]];
+    if (jobs === 0 || sharedJobs === 0 || nodeFailures > 0) return true;
+    const sharedRate = (sharedFailures + 0.5) / (sharedJobs + 1);
+    const isBetterApart = binomialTail(jobs - failures, jobs, 1 - sharedRate) < CLEARING_LEVEL;
+    return !isBetterApart || binomialTail(failures, jobs, usualRate) < CLEARING_LEVEL;
+  });
 }

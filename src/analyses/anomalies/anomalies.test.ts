@@ -86,10 +86,10 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
   expect(cells(workspace.jobs, "shift").filter(Boolean)).toEqual([3, 0.01]);
 
   const shown = await presentView(workspace, "anomalies", {}, [], { sizes: {} });
-  const { mask } = workspace
+  const picked = workspace
     .select([{ source: "class", expression: shown.tables[0].picks.expressions[0] }])
     .selection.rows();
-  expect(cells(workspace.jobs, "id").filter((_, job) => mask[job])).toEqual(range(61, 81));
+  expect(cells(workspace.jobs, "id").filter((_, job) => picked.has(job))).toEqual(range(61, 81));
   const groups = await presentView(workspace, "groups", {}, [], { sizes: {} });
   expect(groups.figures[3].layers.at(-1)).toMatchObject({ kind: "markers", marks: [{ x: 20.5 }] });
 });
@@ -272,4 +272,21 @@ test("a picked shift's brush covers the shift, and only on a chart that can show
   expect(readBrush(series, 'user == "1" && submit > 9s && submit >= 5s && submit < 20s')).toEqual({
     x: [9, 20],
   });
+});
+
+test("a narrow chart on screen marks the largest of shifts that are close, and an export all", async () => {
+  // The run time changes every 40 jobs, and most at the fifth change.
+  const level = (i) => (i % 2 ? (i === 5 ? 100_000 : 1000) : 10);
+  const jobs = range(24 * 40).map((i) => ({ user: 1, submit: i, runtime: level((i / 40) | 0) }));
+  const workspace = await workspaceOf(jobs);
+  await run(workspace, "anomalies");
+  async function marked(isOnScreen) {
+    const viewport = { isOnScreen, sizes: { "small-multiple": { width: 84, height: 100 } } };
+    const { named } = await presentView(workspace, "groups", {}, [], viewport);
+    return named.figures.classes[0].series.layers.at(-1).marks.map(({ x }) => Math.floor(x / 40));
+  }
+  expect(await marked(false)).toEqual(range(1, 24));
+  const onScreen = await marked(true);
+  expect(onScreen.map((shift) => Math.floor(shift / 3))).toEqual(range(8));
+  expect(onScreen).toContain(5);
 });

@@ -1,10 +1,12 @@
 import { range } from "d3-array";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../math/random";
 import { presentView } from "../../project/presenting";
+import { workspaceWith } from "../../testing/resources";
 import { anyJobs, run, SEEDED, STOCKHOLM, workspaceOf } from "../../testing/traces";
 import { classesOf } from "../../trace/classes";
+import { togglePick } from "../../trace/expression/compose";
 
 test("a class's expression selects its members, in any grouping", async () => {
   const groupings = fc.constantFrom(
@@ -74,10 +76,38 @@ test("the picked class stands against the rest, and free axes fit each class", a
   expect(figures.find(({ id }) => id === "user-1").y.to).toBeLessThan(60);
 });
 
-test.each(["groups", "anomalies"])(
-  "%s of a log without users is by size, and says so",
-  async (id) => {
-    const { notes } = (await run(await workspaceOf([{ processors: 4, runtime: 9 }]), id)).result;
-    expect(notes[0]).toBe("No job has a value for user, so the classes are by processors.");
-  },
-);
+describe.each(["groups", "anomalies"])("%s of a log without users", (id) => {
+  const pods = (...sizes) =>
+    workspaceWith(
+      sizes.map((gpus) => ({ processors: 4, gpus, requestedMemory: 2048, runtime: 9 })),
+    );
+
+  test.each([
+    [undefined, "processors", ["4 processors"]],
+    ["gpus", "gpus", ["1 GPU", "2 GPUs"]],
+    ["memory", "requestedMemory", ["2 GiB"]],
+    ["nodes", "processors", ["4 processors"]],
+  ])("with the resource %s is by %s, and says so", async (resource, by, names) => {
+    const workspace = await pods(1, 1, 2);
+    const { notes } = (await run(workspace, id, { resource })).result;
+    expect(notes[0]).toBe(`No job has a value for user, so the classes are by ${by}.`);
+    const { named } = await presentView(workspace, id, { resource }, [], { sizes: {} });
+    expect(named.figures.classes.map(({ series }) => series.title)).toEqual(names);
+  });
+});
+
+test("several picked classes stand together against the rest, under another chart's brush", async () => {
+  const workspace = await workspaceOf(
+    range(12).map((i) => ({ user: i % 4 || -1, runtime: i < 5 ? 10 : 7200, wait: i })),
+  );
+  const clauses = [
+    { source: "class", expression: togglePick('user == "1"', 'user == "2"', true) },
+    { source: "wait", expression: "wait >= 2" },
+  ];
+  const { figures } = await presentView(workspace, "groups", {}, clauses, { sizes: {} });
+  const belowAnHour = ({ name, marks }) => [name, marks.find(({ x }) => x === 3600).y];
+  expect(figures[0].layers.map(belowAnHour)).toEqual([
+    ["The rest", 2 / 5],
+    ["2 classes", 1 / 5],
+  ]);
+});

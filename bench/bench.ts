@@ -13,6 +13,7 @@ import { clustering } from "./clustering";
 import { crossfiltering } from "./crossfilter";
 import { firstResults, forecastGrowth } from "./first-results";
 import { logFile, scratch } from "./logs";
+import { onNodes } from "./on-nodes";
 import { daily, reading, sacct, slicing, slurmInTab } from "./reading";
 import { arrays, panning, replaying } from "./replaying";
 import { rules } from "./rules";
@@ -77,6 +78,7 @@ const parts = {
   firstResults,
   replaying,
   arrays,
+  onNodes,
   panning,
   studies,
   millionTasks,

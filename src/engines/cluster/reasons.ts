@@ -2,6 +2,7 @@ import type { Seconds } from "../../trace/metrics";
 
 /** Slurm's words, with what they mean. Any other reason is the name of a limit. */
 export const REASONS = {
+  None: "the scheduler had not yet looked at it",
   Priority: "jobs ahead of it were waiting for the same nodes",
   Resources: "it was first in line, and its nodes were not free",
   Reservation: "it could not have ended before its nodes went out of service",

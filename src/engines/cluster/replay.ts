@@ -174,7 +174,10 @@ class Simulator {
       opens === undefined ? notBefore : this.#workload.scaled(opens),
     );
     const shift = jobs[job].isUnderWay ? 0 : (this.#setting.shake?.(submit) ?? 0);
-    this.#machine.note(job, this.#unmet[job] > 0 ? "Dependency" : "BeginTime");
+    this.#machine.note(
+      job,
+      this.#unmet[job] > 0 ? "Dependency" : begin > submit ? "BeginTime" : "None",
+    );
     this.#events.schedule(BEGIN, job, begin + shift);
     if (withdrawn < Infinity) this.#events.schedule(WITHDRAWAL, job, withdrawn);
   }

@@ -23,7 +23,7 @@ export async function onNodes() {
   const times = [];
   for (const months of [1, 2]) {
     const log = await open(new Blob([busyLog(months)]));
-    let waits;
+    let waits = [];
     const time = await elapsed(async () => {
       waits = (await run("simulate", log, { replays: 1 }, { inputs })).columns.simulatedWait;
     });

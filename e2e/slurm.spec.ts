@@ -1,3 +1,4 @@
+import { sacct } from "../src/testing/clusters";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
@@ -104,4 +105,16 @@ test("a merged study shows the figures that explain it with no run computed", as
   await app.settled();
   await expect(app.page.getByRole("main")).not.toContainText(/NaN|undefined|could not be shown/);
   expect(workers).toEqual([]);
+});
+
+test("an array sweeps a change to the project's cluster, and merges to what run gives", () => {
+  const cluster = { nodes: [{ NodeName: "n1", CPUs: "4" }] };
+  const content = sacct([0, 1, 2, 3].map((i) => ({ cpus: 4, wait: 600 * i })));
+  const { project } = projectWith([{ name: "jobs.txt", content, cluster }]);
+  const settings = ["changes=add ? like n1", "values=0, 3"];
+  const merged = queuelore(["slurm", "merge", shared("sweep", project, ...settings), "--json"]);
+  const set = settings.map((each) => `--set=${each}`);
+  const { tables } = JSON.parse(queuelore(["run", "sweep", project, "--json", ...set]).stdout);
+  expect(JSON.parse(merged.stdout).tables).toEqual(tables);
+  expect(tables.runs.map(({ meanWait }) => Math.round(meanWait / 60))).toEqual([15, 0]);
 });

@@ -10,7 +10,7 @@ import { noteUnmodelled } from "./unmodelled";
 // The tables that sinfo, sacctmgr and sshare print with `|` between their cells, and tables of nodes.
 
 const cellsIn = (line: string, delimiter: string) =>
-  delimiter === "|" ? line.split("|") : (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []);
+  delimiter === "|" && !line.startsWith('"') ? line.split("|") : (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []);
 
 /** If the line is the header of such a table, a function that takes each of its rows. */
 export function tableUnder(header: string, file: Description) {
@@ -60,7 +60,7 @@ const ROW_READERS: Record<Export, RowReader> = {
   qos: (file) => (cells) => {
     noteUnmodelled("qos", cells.name, cells, file);
     const usagefactor = Number(cells.usagefactor) === 1 ? "" : cells.usagefactor;
-    const preemptmode = cells.preemptmode === "cluster" ? "" : cells.preemptmode;
+    const preemptmode = cells.preemptmode?.toLowerCase() === "cluster" ? "" : cells.preemptmode;
     file.add(
       "qos",
       cellsOf(TABLES.qos.columns, { ...cells, usagefactor, preemptmode }),
@@ -93,12 +93,16 @@ function addNode(cells: Pairs, file: Description): void {
   const heading = (column: keyof typeof NODE_HEADINGS) =>
     NODE_HEADINGS[column].find((name) => name in cells) ?? "";
   const cell = (column: keyof typeof NODE_HEADINGS) => cells[heading(column)] ?? "";
-  function scaled(column: "cpus" | "memory", factor: number): string {
-    const amount = readAmount(cell(column));
-    return amount === undefined ? cell(column) : `${amount * factor}`;
+  function scaled(column: "cpus" | "memory" | "gpus", factor = 1): string {
+    const text = isUnset(cell(column)) ? "" : cell(column);
+    if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(text))
+      throw file.badLine(`has "${text}", whose mark may be decimal or for thousands. Leave it out.`);
+    const amount = readAmount(text) ?? Number(text || NaN);
+    return Number.isFinite(amount) ? `${amount * factor}` : text;
   }
   const NodeName = cell("name");
-  const gpus = isUnset(cell("gpus")) || cell("gpus") === "0" ? "" : cell("gpus");
+  if (/^(grand )?(totals?|sum)$/i.test(NodeName)) return;
+  const gpus = scaled("gpus").replace(/^0$/, "");
   const model = isUnset(cell("model")) ? "" : `:${cell("model")}`;
   const row = {
     NodeName,

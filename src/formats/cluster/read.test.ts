@@ -88,6 +88,16 @@ n2|gpu|8|1000|gpu:t4:2(S:0)|fast
     expect(nodes).toEqual([{ NodeName: "x1", CPUs: "64", RealMemory: "2048", Gres: "gpu:P100:2" }]);
   });
 
+  test("a table of nodes may come from a spreadsheet, but a series of hosts is none", async () => {
+    const saved = "Node;CPUs;Memory;GPUs;Rack\nx1;6.4E+01;2048.0;2.0;A\nTotal;64;2048;2;\n";
+    expect((await clusterIn(saved)).nodes).toEqual([
+      { NodeName: "x1", CPUs: "64", RealMemory: "2048", Gres: "gpu:2" },
+    ]);
+    await expect(clusterIn("node;cpus;memory\nx1;8;262.144\n")).rejects.toThrow("for thousands");
+    await expect(clusterIn("node,cpus\nx1,n/a\n")).rejects.toThrow("has no CPUs");
+    await expect(clusterIn("host,cores,memory,time\nx1,8,100,0\n")).rejects.toThrow("Give slurm");
+  });
+
   test("reservations are planned outages, and events are not", async () => {
     const { outages } = await clusterIn(
       "Name|TimeStart|TimeEnd|NodeName|Flags\nworks|2026-03-02T09:00:00|2026-03-02T10:00:00|n[1-2]|MAINT\n",

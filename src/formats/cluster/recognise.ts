@@ -17,6 +17,7 @@ export const NODE_HEADINGS = {
 };
 
 const OF_NODES = Object.values(NODE_HEADINGS).flat();
+const OF_LOGS = /time|date|day|hour|start|end|submit|job|user|step|sample|^ts?$|price|rate/;
 
 export type Export = "nodes" | "accounts" | "usage" | "qos" | "reservations" | "events";
 
@@ -35,9 +36,12 @@ export function exportWith(headings: string[]): Export | undefined {
   const isOfNodes = has(NODE_HEADINGS.name.join(" "), NODE_HEADINGS.cpus.join(" "));
   // A series or a log may name hosts and cores too, but has other columns. So may a list of types.
   const isNamed = has(NODE_HEADINGS.name.slice(0, -1).join(" "));
-  return isOfNodes && isNamed && names.every((name) => OF_NODES.includes(name))
-    ? "nodes"
-    : undefined;
+  const others = names.filter((name) => !OF_NODES.includes(name));
+  const mayHaveOthers =
+    2 * others.length < names.length &&
+    has(NODE_HEADINGS.memory.join(" ")) &&
+    !others.some((name) => OF_LOGS.test(name));
+  return isOfNodes && isNamed && (others.length === 0 || mayHaveOthers) ? "nodes" : undefined;
 }
 
 export const DELIMITER = /[|\t;,]/;

@@ -66,8 +66,8 @@ describe.skipIf(!DATA)("against a real Slurm, from the base log", () => {
   );
 });
 
-// Slurm 22.05 ran a synthetic workload on these clusters. Both have jobs in several partitions,
-// node features and weights, and billing weights.
+// Slurm 22.05 ran a synthetic workload on these clusters. Both have node features and weights, and
+// billing weights. The first has jobs in several partitions.
 test.each([
   ["partition-preemption", 172, 0.1],
   ["qos-preemption", 51, 0.2],

@@ -5,6 +5,8 @@ import { drawIndex, runningSum, seededRandom } from "../src/math/random";
 
 const JOBS_A_MONTH = 150_000;
 const MONTH = 30 * DAY;
+/** Between the copies of the month, so that each has as long a queue. */
+const DRAINING = 7 * DAY;
 const USERS = 400;
 const LIMITS = [0.5, 1, 2, 4, 8, 12, 24, 48, 72].map((hours) => hours * HOUR);
 /** Each partition's share of the jobs, its nodes' count and cores, and how much of them its jobs ask for. */
@@ -35,18 +37,14 @@ export function busyLog(months) {
   const activity = runningSum(Float64Array.from(range(USERS), (rank) => 1 / (rank + 5)));
   const jobs = Object.entries(PARTITIONS).flatMap(([partition, { share, nodes, cores, load }]) => {
     const own = [];
-    while (own.length < share * months * JOBS_A_MONTH) {
+    while (own.length < share * JOBS_A_MONTH) {
       const isWide = partition === "cpu" && random() < 0.15;
       const count = isWide ? pick([2, 2, 4, 4, 8, 16, 32]) : 1;
       const gpus = partition === "gpu" ? pick([1, 1, 2, 4]) : 0;
       const cpus = isWide ? count * cores : 8 * gpus || pick([1, 2, 4, 8, 16, 32]);
       const asked = isWide && random() < 0.3 ? 1 : count;
       const memory = cpus * pick(partition === "bigmem" ? [16, 8] : [2, 4, 1]);
-      const [user, usual, at] = [
-        drawIndex(activity, random),
-        spread(0, 1)(),
-        months * MONTH * random(),
-      ];
+      const [user, usual, at] = [drawIndex(activity, random), spread(0, 1)(), MONTH * random()];
       for (const i of range(1 + Math.floor(random() ** 4 * (isWide ? 4 : 40))))
         own.push({
           partition,
@@ -61,14 +59,14 @@ export function busyLog(months) {
           runtime: usual * spread(0, 0.4)(),
         });
     }
-    const scale =
-      (load * nodes * cores * months * MONTH) / sum(own, (job) => job.cpus * job.runtime);
+    const scale = (load * nodes * cores * MONTH) / sum(own, (job) => job.cpus * job.runtime);
     return own.map((job) => {
       const limit = LIMITS.find((seconds) => seconds > 2.5 * scale * job.usual) ?? LIMITS.at(-1);
       return { ...job, limit, runtime: Math.ceil(Math.min(limit, scale * job.runtime)) };
     });
   });
-  const rows = jobs
+  const rows = range(months)
+    .flatMap((month) => jobs.map((job) => ({ ...job, at: job.at + month * (MONTH + DRAINING) })))
     .sort((a, b) => a.at - b.at)
     .map(({ partition, count, asked, gpus, cpus, memory, user, at, limit, runtime }, i) => {
       const tres = (nodes) =>

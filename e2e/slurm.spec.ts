@@ -1,8 +1,8 @@
-import { sacct } from "../src/testing/clusters";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "@playwright/test";
 import { packParts, unpackParts } from "../src/project/stored-parts";
+import { sacct } from "../src/testing/clusters";
 import { projectWith, sampleSwf } from "../src/testing/projects";
 import { queuelore } from "./command";
 import { test } from "./dashboard";

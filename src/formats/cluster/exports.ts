@@ -10,7 +10,9 @@ import { noteUnmodelled } from "./unmodelled";
 // The tables that sinfo, sacctmgr and sshare print with `|` between their cells, and tables of nodes.
 
 const cellsIn = (line: string, delimiter: string) =>
-  delimiter === "|" && !line.startsWith('"') ? line.split("|") : (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []);
+  delimiter === "|" && !line.startsWith('"')
+    ? line.split("|")
+    : (Papa.parse<string[]>(line, { delimiter }).data[0] ?? []);
 
 /** If the line is the header of such a table, a function that takes each of its rows. */
 export function tableUnder(header: string, file: Description) {
@@ -96,7 +98,9 @@ function addNode(cells: Pairs, file: Description): void {
   function scaled(column: "cpus" | "memory" | "gpus", factor = 1): string {
     const text = isUnset(cell(column)) ? "" : cell(column);
     if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(text))
-      throw file.badLine(`has "${text}", whose mark may be decimal or for thousands. Leave it out.`);
+      throw file.badLine(
+        `has "${text}", whose mark may be decimal or for thousands. Leave it out.`,
+      );
     const amount = readAmount(text) ?? Number(text || NaN);
     return Number.isFinite(amount) ? `${amount * factor}` : text;
   }

@@ -128,6 +128,8 @@ export interface Declaration<P = Parameters> {
    * and is shown on the jobs that lead up to it.
    */
   preview?: "start" | "sample" | ((parameters: P, jobs: Jobs) => number);
+  /** Parameters that make a preview quicker, such as fewer repeats. */
+  inPreview?: Parameters;
   /** The most memory that a run takes, if that is well above a forecast's. */
   bytesPerJob?(parameters: Parameters): number;
   /** It needs a solver of linear programs. */

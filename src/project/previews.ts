@@ -136,7 +136,8 @@ export class Preview {
       plan.whole.count === plan.workload.jobs.count
         ? all
         : plan.whole.subset(allIndices(this.#rows[all.count - 1] + 1));
-    return { ...plan, parameters, workload, whole, isPreview: true };
+    const quicker = { ...parameters, ...plan.analysis.inPreview };
+    return { ...plan, parameters: quicker, workload, whole, isPreview: true };
   }
 }
 

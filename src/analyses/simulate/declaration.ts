@@ -48,6 +48,7 @@ export const simulate = declareAnalysis({
   },
   keeps: "compared",
   preview: "start",
+  inPreview: { replays: 1 },
   bytesPerJob: replayBytesPerJob,
   suitedTo: suitedToLog,
   reads: replayFields,

@@ -40,12 +40,15 @@ type Shown = PresentedBy<"simulate">;
 
 export function SimulateView() {
   const { options, workloadJobs, hasNodes, cluster } = useTrace();
-  const isOnNodes = hasNodes || cluster !== undefined;
-  const twoFit = 2 * bytesToRun(analysisById("simulate"), workloadJobs) <= RUNS_BYTES;
-  const policies = isOnNodes ? ["slurm"] : [...(twoFit ? ["fcfs"] : []), "easy"];
+  const fit = (runs: number, machine?: string) =>
+    runs * bytesToRun(analysisById("simulate"), workloadJobs, { machine }) <= RUNS_BYTES;
+  const mayUseNodes = hasNodes || cluster !== undefined;
+  const isOnNodes = mayUseNodes && fit(1, "nodes");
+  const policies = isOnNodes ? ["slurm"] : [...(fit(2) ? ["fcfs"] : []), "easy"];
+  const machineChosen = mayUseNodes && !isOnNodes ? { machine: "partitions" } : {};
   useFirstRuns(
     "simulate",
-    policies.map((policy) => ({ policy })),
+    policies.map((policy) => ({ policy, ...machineChosen })),
   );
   const [zoom] = useZoom("simulate");
   const [page, setPage] = usePage("simulate", isOnNodes ? RECORD_PAGE : 0);

@@ -45,6 +45,7 @@ export const change = declareAnalysis({
   columns: { waitChange: "The job's median wait with the change, minus that without, in seconds" },
   keeps: "latest",
   preview: "start",
+  inPreview: { replays: 2 },
   bytesPerJob: () => 4000,
   reads: () => CLUSTER_FIELDS,
   method: (_, jobs) =>

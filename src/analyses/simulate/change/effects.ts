@@ -59,7 +59,7 @@ export function describeEffects(jobs: Jobs, paired: Paired, what: string): strin
   const answer =
     outcome === "no clear change"
       ? `With ${what}, the mean wait does not clearly change: ${to} against ${from}.`
-      : `With ${what}, the mean wait ${outcome === "gains" ? "falls" : "rises"} from ${from} to ${to}, by ${least} to ${most} (95% interval).`;
+      : `With ${what}, the mean wait ${outcome === "gains" ? "falls" : "rises"} from ${from} to ${to}, by ${least === most ? least : `${least} to ${most} (95% interval)`}.`;
   const byClass = groupingsIn(jobs)
     .slice(0, 2)
     .flatMap((by) =>

@@ -64,6 +64,8 @@ const LACKS = [
     (jobs, [, field]) => jobs.every((job) => (job[field] ?? -1) === -1),
   ],
   [/^No job ran on a host with a known size/, (jobs) => noneHas(jobs, "runtime", "wait")],
+  // In so short a log, a job with GPUs may be the only one to show its node.
+  [/^No job with GPUs fits a node/, (jobs) => jobs.length < 10],
   [/^No job is left to score\. .* no positive run time/, (jobs) => noneHas(jobs, "runtime")],
   [
     /^No job is left to replay\. Left out \d+ jobs? with no |^No job has both a run time above zero and a size/,

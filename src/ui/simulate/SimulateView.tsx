@@ -40,11 +40,11 @@ type Shown = PresentedBy<"simulate">;
 
 export function SimulateView() {
   const { options, workloadJobs, hasNodes, cluster } = useTrace();
-  const fit = (runs: number, machine?: string) =>
+  const haveRoom = (runs: number, machine?: string) =>
     runs * bytesToRun(analysisById("simulate"), workloadJobs, { machine }) <= RUNS_BYTES;
   const mayUseNodes = hasNodes || cluster !== undefined;
-  const isOnNodes = mayUseNodes && fit(1, "nodes");
-  const policies = isOnNodes ? ["slurm"] : [...(fit(2) ? ["fcfs"] : []), "easy"];
+  const isOnNodes = mayUseNodes && haveRoom(1, "nodes");
+  const policies = isOnNodes ? ["slurm"] : [...(haveRoom(2) ? ["fcfs"] : []), "easy"];
   const machineChosen = mayUseNodes && !isOnNodes ? { machine: "partitions" } : {};
   useFirstRuns(
     "simulate",

@@ -89,7 +89,7 @@ function effectsFigure(jobs: Jobs, model: ChangeModel, by: string, selected?: Ro
         guide: true,
         name: "No change",
         colour: "ink",
-        marks: [0, drawn.length].map((y) => ({ x: 0, y })),
+        marks: [0.5, drawn.length - 0.5].map((y) => ({ x: 0, y })),
       },
       { kind: "whiskers", name: "95% interval", colour: "ink", marks: intervals },
       ...points.filter(({ marks }) => marks.length > 0),

@@ -72,7 +72,7 @@ test("a replay of a changed cluster is not set beside the record", async () => {
 });
 
 test("a replay that misses the record says so, and names the export that would help", async () => {
-  const slow = range(3).map((i) => ({ submit: 3600 * i, wait: 3000, hosts: "c1" }));
+  const slow = range(3).map((i) => ({ submit: 3600 * i, wait: 3000, user: `u${i}`, hosts: "c1" }));
   const missed = await open(new Blob([sacct(slow)]));
   const { notes, tables } = await run("simulate", missed);
   const figures = Object.values(await (await run("change", missed)).figures());

@@ -17,6 +17,8 @@ const DATASETS = {
 
 /** These need fields that SWF lacks. */
 const BEYOND_SWF = ["gpus", "efficiency", "nodes"];
+/** So do these, which cluster.spec.ts audits. */
+const ON_NODES = ["cluster", "change", "packing"];
 
 for (const [kind, file] of Object.entries(DATASETS)) {
   const tag = kind === "matrix" ? "" : " @slow";
@@ -31,7 +33,7 @@ for (const [kind, file] of Object.entries(DATASETS)) {
     const ids = studies.map(({ id }) => id);
     // studies.spec.ts audits the studies of a log, which it computes anyway.
     expect(
-      await auditEveryPage(app, audit, kind === "jobs" ? [...ids, ...BEYOND_SWF] : []),
+      await auditEveryPage(app, audit, kind === "jobs" ? [...ids, ...BEYOND_SWF, ...ON_NODES] : []),
     ).toEqual(expect.arrayContaining(["explore", ...ids]));
   });
 }

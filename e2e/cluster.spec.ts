@@ -44,6 +44,7 @@ test("an inferred cluster is marked, and is corrected by a file or by hand", asy
   await expect(app.card("Findings")).toContainText("The export that would help most");
   await tab(app, "Cluster");
   await expect(app.card("Nodes")).toContainText(/inferred from the log/i);
+  await audit(app, "Cluster");
 
   await app.drop(saved("slurm.conf", "NodeName=c[01-08] CPUs=lots\n"));
   await expect(page.getByText('slurm.conf is wrong in line 1, which has "lots"')).toBeVisible();

@@ -37,9 +37,7 @@ test("the empty page copies the sacct command, and opens what is pasted", async 
 }) => {
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   await app.button("Copy").click();
-  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
-    /^SLURM_TIME_FORMAT=standard sacct -a -D -P /,
-  );
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(/^sacct -a -D -P /m);
   await page.evaluate((text) => navigator.clipboard.writeText(text), SACCT);
   await page.keyboard.press("ControlOrMeta+V");
   await expect(app.button("Trace: Pasted text")).toBeVisible();
@@ -124,7 +122,7 @@ test("unknown statuses are asked about, and the answer is kept and can be change
   });
   const answers = ["--status", "Abbruch=cancelled", "--status", "zeitlimit=timeout"];
   expect(
-    queuelore(["convert", log, "--to", "csv", ...answers]).stdout.match(/cancelled|timeout/g),
+    queuelore(["convert", log, "--to", "csv", ...answers]).stdout.match(/\b(cancelled|timeout)\b/g),
   ).toEqual(["cancelled", "cancelled", "timeout"]);
 });
 
@@ -210,6 +208,10 @@ for (const folder of DATA
       const path = join(DATA, file);
       const [{ trace }] = (await importAll({ file: readFileSync(path) })).datasets;
       await page.setInputFiles("input[type=file]", path);
+      if (file.includes("node_list")) {
+        await expect(page.getByText("describes a cluster. Open its job log next.")).toBeVisible();
+        continue;
+      }
       await expect(app.count, file).toHaveText(new RegExp(`^${written(trace.jobs.count)} `));
       await app.settled();
       await expect(page.getByRole("alert"), file).toHaveCount(0);

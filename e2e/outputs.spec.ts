@@ -20,7 +20,8 @@ const SLOW = /^(sweep|sizing|repeats|leaderboard|reliability|forecast-alarms|job
 function realInputOf({ id, takes = ["jobs"] }) {
   if (!takes.includes("jobs"))
     return saved("1.csv", firstLines(unpacked(join(DATA, "series/bitbrains/1.csv.gz")), 1000));
-  if (id === "gpus" || id === "nodes") return join(DATA, "../checks/slurm/base/sacct.txt.gz");
+  if (/^(gpus|nodes|cluster|change|packing)$/.test(id))
+    return join(DATA, "../checks/slurm/base/sacct.txt.gz");
   if (SLOW.test(id)) {
     const text = readFileSync(join(DATA, "slurm/xdmod-phillips.log"), "utf8");
     return saved("phillips.log", firstLines(text, 1000));

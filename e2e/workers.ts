@@ -25,7 +25,11 @@ function stopOnTheWay() {
   function ask(path) {
     const request = new XMLHttpRequest();
     request.open("GET", `${location.origin}/${path}`, false);
-    request.send();
+    try {
+      request.send();
+    } catch {
+      // The worker is being ended.
+    }
     return request.responseText;
   }
   let isSpared = false;

@@ -21,6 +21,30 @@ interface Props {
   onClose(): void;
 }
 
+/** The button that opens a table's editor. `editor` is given the way to close it. */
+export function EditButton({
+  title,
+  editor,
+}: {
+  title: string;
+  editor(close: () => void): ReactNode;
+}) {
+  const [isOpen, setIsOpen] = useState(false);
+  return (
+    <>
+      <button
+        type="button"
+        className="button"
+        aria-label={`Edit ${title}`}
+        onClick={() => setIsOpen(true)}
+      >
+        Edit
+      </button>
+      {isOpen && editor(() => setIsOpen(false))}
+    </>
+  );
+}
+
 /** A sheet in which a table's cells are typed. Closing it saves the edits. */
 export function RowsEditor({ title, columns, rows, children, onSave, reset, onClose }: Props) {
   const [draft, setDraft] = useState(rows);

@@ -1,9 +1,8 @@
-import { useState } from "react";
 import type { Table } from "../../figures/table";
 import { checkTables, EDITED, TABLE_IDS, type TableId } from "../../trace/cluster/tables";
 import { TableCard } from "../components/DataTable";
 import { Findings } from "../components/Findings";
-import { type Draft, RowsEditor } from "../components/RowsEditor";
+import { type Draft, EditButton, RowsEditor } from "../components/RowsEditor";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
 import { PageBar } from "../components/ViewLinks";
@@ -60,7 +59,6 @@ export function ClusterView() {
 
 function Editor({ table }: { table: Table }) {
   const { id } = useTrace();
-  const [isOpen, setIsOpen] = useState(false);
   const name = table.id as TableId;
   const keep = (rows?: Draft) =>
     setCluster(id, { [name]: rows, origins: { [name]: EDITED } }, newAction(`Edit ${table.title}`));
@@ -77,28 +75,21 @@ function Editor({ table }: { table: Table }) {
   }
 
   return (
-    <>
-      <button
-        type="button"
-        className="button"
-        aria-label={`Edit ${table.title}`}
-        onClick={() => setIsOpen(true)}
-      >
-        Edit
-      </button>
-      {isOpen && (
+    <EditButton
+      title={table.title}
+      editor={(close) => (
         <RowsEditor
           title={table.title}
           columns={table.allColumns ?? table.columns}
           rows={table.rows as Draft}
           onSave={save}
           reset={{ label: "Infer it from the log", run: () => keep() }}
-          onClose={() => setIsOpen(false)}
+          onClose={close}
         >
           Correct the cluster as it really is, in Slurm's own notation. It is saved with the
           project. To ask what a change would do, use Try a change.
         </RowsEditor>
       )}
-    </>
+    />
   );
 }

@@ -4,7 +4,7 @@ import { rowsIn, rowsOf, type StudyTable, type TableRow } from "../../contracts/
 import type { Row } from "../../figures/table";
 import { STUDIES } from "../../project/catalogue";
 import { listed } from "../../trace/format";
-import { RowsEditor } from "../components/RowsEditor";
+import { EditButton, RowsEditor } from "../components/RowsEditor";
 import { newAction, useDocument } from "../state/history";
 import { runAgain } from "../state/runs";
 import { setTable } from "../state/studies";
@@ -17,24 +17,16 @@ interface Props {
 
 /** A table that studies share, with the button that opens it. */
 export function TableEditor({ study, table }: Props) {
-  const [isOpen, setIsOpen] = useState(false);
   const saved = useDocument(({ tables }) => tables?.[table.id]);
   return (
     <div className="row shared-table">
       <span className="quiet">
         {table.title}: {saved === undefined ? "default values" : "your own"}
       </span>
-      <button
-        type="button"
-        className="button"
-        aria-label={`Edit ${table.title}`}
-        onClick={() => setIsOpen(true)}
-      >
-        Edit
-      </button>
-      {isOpen && (
-        <Editor study={study} table={table} saved={saved} onClose={() => setIsOpen(false)} />
-      )}
+      <EditButton
+        title={table.title}
+        editor={(close) => <Editor study={study} table={table} saved={saved} onClose={close} />}
+      />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import { greatest } from "d3-array";
+import { greatest, sum } from "d3-array";
 import type { Partition, Site } from "../../../engines/cluster/site";
 import { columnsOf, type Table } from "../../../figures/table";
 import type { Clock } from "../../../math/calendar";
@@ -12,7 +12,7 @@ export function busiestPartition(jobs: Jobs, partitions: Partition[]): Partition
   const [counts, waits] = [undefined, jobs.values("wait")].map((weights) =>
     tallyOf(undefined, codes, texts.length, weights),
   );
-  const all = waits.reduce((a, b) => a + b, 0);
+  const all = sum(waits);
   const scoreOf = ({ name, nodes }: Partition) => {
     const code = texts.indexOf(name);
     return nodes.length === 0 ? -1 : (waits[code] >= all / 20 && waits[code] / counts[code]) || 0;

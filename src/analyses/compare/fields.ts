@@ -21,8 +21,8 @@ export const mainFields = ({ size }: Resource) => [
   "requestedTime",
   "slowdown",
 ];
-/** A running job's time so far says only how long before the export it began. Slurm's raw id only counts up. */
-const UNCOMPARED = ["id", "jobidraw", "hosts", RUNTIME_SO_FAR];
+/** A running job's time so far says only how long before the export it began. Slurm's raw id only counts up, and `cancelledAfter` is known for few jobs. */
+const UNCOMPARED = ["id", "jobidraw", "hosts", "cancelledAfter", RUNTIME_SO_FAR];
 const CYCLES = [TIME_OF_DAY, "weekday"];
 const DAY_NAMES = ["Mon", "Tues", "Wednes", "Thurs", "Fri", "Satur", "Sun"];
 const UNCOMPARABLE_UNITS: Unit[] = ["time", "identifier", "weekday"];

@@ -20,7 +20,7 @@ export const ON_NODES = {
     help: "What to change in the cluster, as in add 2 like ga01; qos normal MaxJobsPU=6. A ? stands for amount.",
   }),
   amount: parameter(z.number().optional(), {
-    label: "The ? in changes",
+    label: "Amount in changes",
     shown: "never",
     help: "The number that takes the place of each ? in changes. A sweep varies it.",
   }),

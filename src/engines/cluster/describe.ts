@@ -17,12 +17,12 @@ export const someOf = (names: string[], count = names.length) =>
     ...(count > MOST_NAMED ? [`${formatNumber(count - MOST_NAMED)} more`] : []),
   ]);
 
-export const TABLE_NOUNS: Record<TableId, string> = {
+const TABLE_NOUNS: Record<TableId, string> = {
   nodes: "nodes",
   partitions: "partitions",
   settings: "priority weights",
-  accounts: "accounts' shares and limits",
-  qos: "each QOS's priority and limits",
+  accounts: "account settings",
+  qos: "QOS settings",
   outages: "outages",
 };
 
@@ -67,5 +67,5 @@ export function mostHelpfulExport({ inferred }: Completed): string | undefined {
   const id = (["nodes", "settings", "qos", "accounts", "outages", "partitions"] as const).find(
     (each) => inferred.includes(each),
   );
-  return id && `${TABLES[id].exportedBy}, for ${TABLE_NOUNS[id].replace(/^(?!each)/, "the ")}`;
+  return id && `${TABLES[id].exportedBy}, for the ${TABLE_NOUNS[id]}`;
 }

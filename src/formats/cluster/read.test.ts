@@ -93,6 +93,7 @@ n2|gpu|8|1000|gpu:t4:2(S:0)|fast
     expect((await clusterIn(saved)).nodes).toEqual([
       { NodeName: "x1", CPUs: "64", RealMemory: "2048", Gres: "gpu:2" },
     ]);
+    expect(await clusterIn(`Our nodes;;;;\n;;;;\n${saved}`)).toEqual(await clusterIn(saved));
     await expect(clusterIn("node;cpus;memory\nx1;8;262.144\n")).rejects.toThrow("for thousands");
     await expect(clusterIn("node,cpus\nx1,n/a\n")).rejects.toThrow("has no CPUs");
     await expect(clusterIn("host,cores,memory,time\nx1,8,100,0\n")).rejects.toThrow("Give slurm");

@@ -6,6 +6,7 @@ import type { Part } from "../part";
 import { type Defaults, interpret, originOf, type Statement, Statements } from "./configuration";
 import { clusterOf, Description, type Origin } from "./description";
 import { tableUnder } from "./exports";
+import { titleLinesIn } from "./recognise";
 
 const MAX_LINES = 1_000_000;
 
@@ -23,6 +24,7 @@ export async function readCluster(input: Input): Promise<Part> {
   const { report, head } = input;
   const [listed, origin] = [new Description(), originOf(head)];
   const statements = new Statements(listed, origin);
+  const titleLines = titleLinesIn(head);
   let addRow: ((line: string) => void) | undefined;
   await eachLine(
     input,
@@ -31,7 +33,7 @@ export async function readCluster(input: Input): Promise<Part> {
       listed.line = line;
       if (line > MAX_LINES)
         throw new InputError(`describes a cluster in more than ${counted(MAX_LINES, "line")}.`);
-      if (/^\s*(#|sep=.\s*$|```)/.test(text)) return;
+      if (line <= titleLines || /^\s*(#|sep=.\s*$|```)/.test(text)) return;
       report.read += Number(text.trim() !== "");
       const table = tableUnder(text, listed);
       // In a file that holds several exports, the next may be one of `Key=Value`.

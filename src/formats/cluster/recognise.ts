@@ -46,10 +46,23 @@ export function exportWith(headings: string[]): Export | undefined {
 
 export const DELIMITER = /[|\t;,]/;
 
+function isHeader(line: string): boolean {
+  const delimiter = DELIMITER.exec(line)?.[0];
+  return delimiter !== undefined && exportWith(line.split(delimiter)) !== undefined;
+}
+
+const MOST_TITLE_LINES = 4;
+
+/** How many lines of a title stand above a table of nodes or another export, or −1 if none follows. */
+export function titleLinesIn(head: string): number {
+  const lines = head.split(/\r\n?|\n/, MOST_TITLE_LINES + 1);
+  const at = lines.findIndex((line) => line.includes("=") || isHeader(line));
+  return at >= 0 && !lines[at].includes("=") ? at : -1;
+}
+
 /** Whether a file that starts like this is a configuration, or something that Slurm prints of one. */
 export function describesCluster(head: string): boolean {
+  if (titleLinesIn(head) >= 0) return true;
   const first = /^[ \t]*(?!#|sep=|```)\S.*/m.exec(head)?.[0] ?? "";
-  const delimiter = DELIMITER.exec(first)?.[0];
-  if (delimiter && !first.includes("=")) return exportWith(first.split(delimiter)) !== undefined;
-  return KEY_AND_VALUE.test(head);
+  return DELIMITER.test(first) && !first.includes("=") ? isHeader(first) : KEY_AND_VALUE.test(head);
 }

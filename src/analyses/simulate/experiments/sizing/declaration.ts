@@ -45,7 +45,7 @@ export const sizing = declareAnalysis({
   values: {
     processors: { label: "Processors that the first policy needs", unit: "count" },
     nodes: {
-      label: "On nodes: how many of the kind it takes, or the least ? in changes",
+      label: "Nodes or amount needed",
       unit: "count",
     },
     today: { label: "Processors today", unit: "count" },

@@ -5,6 +5,7 @@ import { type BuildEnvironmentOptions, defineConfig, type Plugin } from "vite";
 import { kernel } from "./scripts/kernel.js";
 import { licences } from "./scripts/licences.js";
 import { manual } from "./scripts/manual.js";
+import { sandboxScript } from "./scripts/sandbox.js";
 import { serviceWorker } from "./scripts/service-worker.js";
 
 const POLICY = [
@@ -93,6 +94,7 @@ export default defineConfig(({ isSsrBuild, mode }) => ({
     mode !== "library" && [
       react(),
       contentSecurityPolicy,
+      sandboxScript,
       manual(POLICY),
       serviceWorker("src/workers/offline.worker.ts", [bundledLicences]),
     ],

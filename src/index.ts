@@ -4,7 +4,9 @@
 export type { Parameters } from "./contracts/analysis";
 export type { OnProgress } from "./contracts/experiment";
 export type { Figure } from "./figures/figure";
+export { VENUES } from "./figures/style";
 export type { Row, Table } from "./figures/table";
+export { cellTexts } from "./figures/table-text";
 export { FORMAT_CHOICES } from "./formats/choices";
 export { scanService } from "./formats/scan-service";
 export type { Threads } from "./formats/scanners";
@@ -25,21 +27,22 @@ export {
   runsIn,
 } from "./project/experiment";
 export { Exports } from "./project/export/exports";
+export type { FileOptions } from "./project/export/run-files";
 // For a host with threads too.
 export { handOver, largeBuffersIn, withOwnArrays } from "./project/large-arrays";
 export { type Loader, loader, memoryOf } from "./project/loader";
 export { type OpenOptions, open, projectsAmong, type SpellOption } from "./project/open";
+export { artefactOf, type ReplayOptions, replayProject } from "./project/replay-project";
 export { BrowserResults } from "./project/result-store";
 export {
   checkRequest,
-  type FileOptions,
   type GivenParameters,
   type RunOptions,
   type RunResult,
   run,
 } from "./project/run";
 export { type RunProjectOptions, runProject } from "./project/run-project";
-export { type ProjectOptions, replayProject } from "./project/saved-project";
+export type { ProjectOptions } from "./project/saved-project";
 export { Session, type Tasks } from "./project/session";
 // Errors, and numbers as text.
 export { didYouMean, InputError, messageOf, UsageError } from "./trace/errors";

@@ -2,9 +2,11 @@ import { pipeline } from "node:stream/promises";
 import { groups } from "d3-array";
 import {
   ANALYSIS_IDS,
+  artefactOf,
   checkRequest,
   counted,
   describeAnalysis,
+  listed,
   open,
   projectsAmong,
   replayProject,
@@ -21,6 +23,7 @@ import {
   TERMINAL_OPTIONS,
 } from "./options";
 import { aligned, type OutputFlags, output, save } from "./output";
+import { writeAtomically } from "./slurm/folder";
 
 export function listCommand(analysisId?: string): void {
   const questions = () => aligned(ANALYSIS_IDS.map((id) => [id, describeAnalysis(id).question]));
@@ -52,7 +55,13 @@ export async function runCommand(
   id: string,
   files: string[],
   flags: OpenFlags &
-    OutputFlags & { input?: Assignments; set?: Assignments; report?: string; source?: string },
+    OutputFlags & {
+      input?: Assignments;
+      set?: Assignments;
+      report?: string;
+      source?: string;
+      allowCode?: boolean;
+    },
 ): Promise<void> {
   const parameters = Object.fromEntries(flags.set ?? []);
   if (id === "report" && parameters.notices && !flags.out)
@@ -61,11 +70,19 @@ export async function runCommand(
     ([name, all]) => [name, all.map(([, file]) => file)] as const,
   );
   const [project] = await projectsAmong(files);
-  const { report, source } = flags;
+  const { report, source, allowCode } = flags;
   if (project) {
     const logs = files.filter((file) => file !== project);
     const inputs = Object.fromEntries(byName);
-    const options = { ...openOptionsOf(flags), logs, parameters, inputs, report, source };
+    const options = {
+      ...openOptionsOf(flags),
+      logs,
+      parameters,
+      inputs,
+      report,
+      source,
+      allowCode,
+    };
     return output(await runProject(id, project, options), flags);
   }
   if (report ?? source)
@@ -78,7 +95,9 @@ export async function runCommand(
   );
   const [first] = Object.keys(describeAnalysis(id).inputs);
   const { [first]: more = [], ...inputs } = Object.fromEntries(byName);
-  const dataset = await open([...files, ...more], { ...openOptionsOf(flags), analysis: id });
+  // Joined now, so that --where and --define can use its columns.
+  const join = inputs.columns?.slice(0, inputs.other ? 1 : undefined);
+  const dataset = await open([...files, ...more], { ...openOptionsOf(flags), analysis: id, join });
   await output(await run(id, dataset, parameters, { inputs, onWarning }), flags);
 }
 
@@ -88,19 +107,42 @@ export async function convertCommand(files: string[], flags: OpenFlags & Writing
   await pipeline(dataset.write({ to, anonymise, resample, onWarning }), process.stdout);
 }
 
-export async function replayCommand(
-  path: string,
-  { out, input = [] }: { out: string; input?: Assignments },
-): Promise<void> {
-  let count = 0;
-  for await (const { files } of replayProject(path, {
-    inputs: Object.fromEntries(input),
-    ...TERMINAL_OPTIONS,
-  })) {
-    for (const file of files) await save(out, file);
-    count++;
+interface ProjectFlags {
+  out: string;
+  input?: Assignments;
+  venue?: string;
+  allowCode?: boolean;
+}
+
+const replayOptionsOf = ({ input = [], venue, allowCode }: ProjectFlags) => ({
+  inputs: Object.fromEntries(input),
+  venue,
+  allowCode,
+  ...TERMINAL_OPTIONS,
+});
+
+export async function replayCommand(path: string, flags: ProjectFlags): Promise<void> {
+  const counts = { figure: 0, table: 0 };
+  for await (const { files } of replayProject(path, { ...replayOptionsOf(flags), paper: true })) {
+    for (const file of files) await save(flags.out, file);
+    const has = (extension: string) => files.some(({ name }) => name.endsWith(extension));
+    if (has(".txt")) counts[has(".pdf") ? "figure" : "table"]++;
   }
-  console.log(
-    count > 0 ? `Wrote ${counted(count, "figure")} to ${out}` : `${path} has no pinned figures.`,
+  const made = Object.entries(counts).flatMap(([noun, count]) =>
+    count > 0 ? counted(count, noun) : [],
   );
+  console.log(
+    made.length > 0
+      ? `Wrote ${listed.format(made)} to ${flags.out}`
+      : `${path} has no pinned figures.`,
+  );
+}
+
+export async function artefactCommand(
+  path: string,
+  flags: ProjectFlags & { logs: boolean },
+): Promise<void> {
+  const zip = await artefactOf(path, { ...replayOptionsOf(flags), logs: flags.logs });
+  await writeAtomically(flags.out, zip.stream());
+  console.log(`Wrote ${flags.out}`);
 }

@@ -77,6 +77,7 @@ const FLAGS: Record<string, string> = {
   units: "unit",
   statuses: "status",
   inputs: "input",
+  allowCode: "allow-code",
 };
 
 export const onWarning = (message: string) => console.error(message);

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import {
+  cellTexts,
   counted,
-  formatValue,
   InputError,
   type NamedContent,
   type RunResult,
@@ -17,11 +17,18 @@ export interface OutputFlags {
   json?: boolean;
   out?: string;
   format: "svg" | "pdf";
+  data?: "csv" | "parquet";
+  venue?: string;
 }
 
 /** Prints a result, and writes its files. */
-export async function output(result: RunResult, { json, out, format }: OutputFlags): Promise<void> {
-  if (out) for await (const file of result.files({ format, onWarning })) await save(out, file);
+export async function output(
+  result: RunResult,
+  { json, out, format, data, venue }: OutputFlags,
+): Promise<void> {
+  if (out)
+    for await (const file of result.files({ format, data, venue, onWarning }))
+      await save(out, file);
   const { analysis, parameters, values, tables, notes } = result;
   console.log(
     json
@@ -66,15 +73,18 @@ export function aligned(
   return rows.map((row) => `  ${row.map(pad).join("  ")}`.trimEnd()).join("\n");
 }
 
-function tableText({ title, columns, rows, clock }: Table): string {
+function tableText(table: Table): string {
+  const { title, columns, rows, rowStyles } = table;
   if (rows.length === 0) return `${title}: none`;
-  const cells = rows
-    .slice(0, MAX_ROWS)
-    .map((row) => columns.map(({ key, unit }) => formatValue(row[key], unit, clock)));
+  const shown = rowStyles ? table : { ...table, rows: rows.slice(0, MAX_ROWS) };
+  const cells = cellTexts(shown).map((texts, row) =>
+    texts.map((text, i) => (rowStyles?.[row].bold === columns[i].key ? `* ${text}` : text)),
+  );
+  const heading = rowStyles ? `${title}. ${table.hint?.replace("is in bold", "has a *")}.` : title;
   const body = aligned(
     [columns.map(({ label }) => label), ...cells],
     (column) => columns[column].unit !== "text",
   );
   const rest = rows.length - cells.length;
-  return `${title}\n${body}${rest > 0 ? `\n  … and ${counted(rest, "more row")}; --json and --out give all` : ""}`;
+  return `${heading}\n${body}${rest > 0 ? `\n  … and ${counted(rest, "more row")}; --json and --out give all` : ""}`;
 }

@@ -1,8 +1,14 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
-import { messageOf, UsageError, WRITERS } from "../index";
-import { convertCommand, listCommand, replayCommand, runCommand } from "./commands";
+import { messageOf, UsageError, VENUES, WRITERS } from "../index";
+import {
+  artefactCommand,
+  convertCommand,
+  listCommand,
+  replayCommand,
+  runCommand,
+} from "./commands";
 import { assignment, openFlags } from "./options";
 import { serve } from "./serve";
 import { merge } from "./slurm/merge";
@@ -68,19 +74,36 @@ for (const command of [running, converting]) {
   for (const option of openFlags()) command.addOption(option);
 }
 
-program
+const replaying = program
   .command("replay")
-  .description("make the pinned figures of a saved project again")
-  .argument("<project>", "the project's JSON or zip file")
+  .description("make the pinned figures and tables of a saved project again")
   .requiredOption("--out <directory>", "where to write them")
-  .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
   .action(replayCommand);
+
+const packing = program
+  .command("artefact")
+  .description(
+    "zip a project's pinned figures and tables with all that it takes to make them again",
+  )
+  .requiredOption("--out <file>", "the zip to write")
+  .option("--no-logs", "give only the logs' hashes")
+  .action(artefactCommand);
+
+for (const command of [replaying, packing]) {
+  command
+    .argument("<project>", "the project's JSON or zip file")
+    .option(
+      "--input <name=file>",
+      "the file of a source that is not beside the project",
+      assignment,
+    );
+}
 
 const slurm = program
   .command("slurm")
   .description("share the runs of an experiment among the tasks of a Slurm job array");
 
-slurm
+const planning = slurm
   .command("plan")
   .description("write a job-array script for an experiment on a saved project")
   .argument("<analysis>", "sweep, sizing, repeats or a study")
@@ -92,7 +115,7 @@ slurm
   .option("--input <name=file>", "the file of a source that is not beside the project", assignment)
   .action(plan);
 
-slurm
+const sharing = slurm
   .command("share")
   .description("make the runs of one share, as each task does")
   .argument("<directory>")
@@ -109,13 +132,27 @@ const merging = slurm
 for (const command of [running, merging]) {
   command
     .option("--json", "print one JSON object")
-    .option("--out <directory>", "write every figure and table, and jobs.csv")
+    .option("--out <directory>", "write every figure and table, their LaTeX, and the jobs")
+    .addOption(
+      new Option("--data <format>", "the format of the jobs and tables (default: csv)").choices([
+        "csv",
+        "parquet",
+      ]),
+    )
     .addOption(
       new Option("--format <format>", "the format of the figures")
         .choices(["svg", "pdf"])
         .default("svg"),
     );
 }
+
+for (const command of [running, merging, replaying, packing])
+  command.addOption(
+    new Option("--venue <venue>", "size figures and tables for this venue").choices(VENUES),
+  );
+
+for (const command of [running, merging, replaying, packing, planning, sharing])
+  command.option("--allow-code", "let the code that a project holds run, with all your rights");
 
 throwUsageErrors(program);
 

@@ -5,6 +5,8 @@ import type { Solve } from "../math/linear-program";
 import type { Selection } from "../query/selection";
 import type { Measure, NumberColumn } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
+import type { CodePath } from "../trace/method-names";
+import type { LogUse } from "../trace/screening";
 import type { DatasetKind } from "../trace/trace";
 import type { Reference } from "./references";
 import type { StudyTable } from "./study-tables";
@@ -22,6 +24,8 @@ export interface Result<Model = unknown> {
   columns: Record<string, NumberColumn<Float64Array>>;
   /** Conventions, and jobs left out. */
   notes: string[];
+  /** One for each log. A methods paragraph then gives these in place of the notes. */
+  uses?: LogUse[];
   model: Model;
 }
 
@@ -110,8 +114,8 @@ export interface Declaration<P = Parameters> {
   /** What each named input is. The first takes the command line's files. */
   inputs: Record<string, string>;
   parameters: z.ZodObject;
-  /** The choices of the parameter `by`. */
-  variants?: { by: string; choices: Record<string, Variant> };
+  /** The choices of the parameter `by`, and what stands for any other value of it. */
+  variants?: { by: string; choices: Record<string, Variant>; other?: Variant };
   values: Record<string, Measure>;
   /** The values that mean nothing under these parameters. Only scripts get them. */
   hides?(parameters: P): string[];
@@ -146,7 +150,9 @@ export interface Declaration<P = Parameters> {
   /** The fields that `run` reads; only these are copied to its worker. */
   reads(parameters: P, jobs: Jobs): string[];
   /** Where `run` works on the further inputs too, the columns that it reads from each. */
-  readsOfInput?(input: Jobs): string[];
+  readsOfInput?(input: Jobs, parameters: P): string[];
+  /** The policies and predictors that these parameters name. `given` may be text as typed. */
+  methodsIn?(given: Parameters): unknown[];
   /** Throws if a duration in `bare` (those given with no unit) is implausible as seconds. */
   checkBare?(jobs: Jobs, parameters: P, bare: string[]): void;
   /**
@@ -154,6 +160,8 @@ export interface Declaration<P = Parameters> {
    * run.
    */
   method?(parameters: P, jobs: string, all: P[]): string;
+  /** The parameters that `method` puts in words, so that the paragraph need not list them. */
+  says?: string[];
   /** The publications behind the methods that these parameters use. */
   cites?(parameters: P): Reference[];
   /** A run's label, if not the id. */
@@ -203,7 +211,7 @@ export function declareAnalysis<
   declaration: Declaration<z.output<Schema>> & {
     id: Id;
     parameters: Schema;
-    variants?: { by: By; choices: Choices };
+    variants?: { by: By; choices: Choices; other?: Variant };
     inputs: Record<Input, string>;
     values: Record<Value, Measure>;
     columns: Record<Column, string>;
@@ -212,7 +220,9 @@ export function declareAnalysis<
   return declaration as Declaration &
     Typed<{
       id: Id;
-      given: [By] extends [never] ? z.input<Schema> : z.input<Schema> & OneOf<By, Choices>;
+      given: [By] extends [never]
+        ? z.input<Schema>
+        : z.input<Schema> & (OneOf<By, Choices> | { [Key in By]: CodePath });
       parameters: z.output<Schema>;
       input: Input;
       value: Value;

@@ -15,6 +15,8 @@ interface ParameterInfo {
   names?: Record<string, string>;
   /** What a form shows while it is unset, if not "auto". */
   unset?: string;
+  /** It also takes the user's own methods of this kind. */
+  own?: "policy" | "predictor";
   /** Values that a form suggests. Others can still be typed. */
   suggestions?: string[];
   /** The values that a study sweeps. By default, some around its current value. */
@@ -75,10 +77,10 @@ function signatureOf({ parameters: common }: Declaration, variant?: Variant): Si
 }
 
 function variantOf(declaration: Declaration, given: Parameters): Variant | undefined {
-  const { by, choices = {} } = declaration.variants ?? {};
+  const { by, choices = {}, other } = declaration.variants ?? {};
   const chooser = signatureOf(declaration).parameters.find(({ name }) => name === by);
   const choice = chooser && (String(given[chooser.name] ?? "").trim() || String(chooser.default));
-  return choice && Object.hasOwn(choices, choice) ? choices[choice] : undefined;
+  return choice && Object.hasOwn(choices, choice) ? choices[choice] : other;
 }
 
 /** All of an analysis's parameters or, with some `given`, those of the variant that they choose. */
@@ -224,7 +226,9 @@ export function describeParameters(
   given: Parameters,
   changedOnly = false,
 ): string[] {
-  const declared = parametersOf(declaration, given).filter(({ name }) => given[name] !== undefined);
+  const declared = parametersOf(declaration, given).filter(
+    ({ name }) => given[name] !== undefined && name !== "code" && name !== "clusters",
+  );
   const defaults = defaultParameters(declaration, given);
   const shown = changedOnly
     ? declared

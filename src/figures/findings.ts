@@ -23,8 +23,9 @@ export function findingsTable(clock: Clock, topics: Record<string, string[]>): T
   };
 }
 
-/** A result's findings, apart from its other tables. */
+/** A result's findings, the tables across logs that go with them, and its other tables. */
 export const findingsAndOthers = (tables: Table[]) => ({
   ...tablesCalled(tables, "findings"),
-  others: tables.filter(({ id }) => id !== "findings"),
+  paper: tables.filter(({ rowStyles }) => rowStyles),
+  others: tables.filter(({ id, rowStyles }) => id !== "findings" && !rowStyles),
 });

@@ -1,3 +1,4 @@
+import { checkChoice } from "../trace/errors";
 import { z } from "../trace/zod";
 
 export const POINTS_PER_INCH = 72;
@@ -54,6 +55,30 @@ export type Style = z.output<typeof styleSchema>;
 
 export const DEFAULT_STYLE: Style = styleSchema.parse({});
 
+/** Wider than this, a figure spans both columns of a page. */
+export const WIDEST_COLUMN = inches(5);
+
+const presetId = (name: string) => name.toLowerCase().replace(" ", "-");
+
+/** `ieee` and `acm` stand for that venue's column or its page, whichever a figure spans now. */
+export const VENUES = ["ieee", "acm", ...Object.keys(PRESETS).map(presetId)];
+
+export const checkVenue = (venue: string) => checkChoice("venue", venue, VENUES);
+
+/** It keeps the height that the user chose, in proportion to the size of the text. */
+export function forVenue(style: Style, venue: string): Style {
+  const wanted = [venue, `${venue}-${style.width > WIDEST_COLUMN ? "page" : "column"}`];
+  const [[, { width, textSize }]] = Object.entries(PRESETS).filter(([name]) =>
+    wanted.includes(presetId(name)),
+  );
+  return {
+    ...style,
+    width,
+    textSize,
+    height: Math.min(inches(40), Math.max(inches(1), (style.height * textSize) / style.textSize)),
+  };
+}
+
 const text = z.string().max(1000).optional();
 
 /** What the user has changed in a figure. The ends of a range are kept as typed. */
@@ -74,3 +99,16 @@ export const editsSchema = z.object({
 });
 
 export type Edits = z.output<typeof editsSchema>;
+
+/** What the user has chosen for a pinned table. */
+export const tableEditsSchema = z.object({
+  /** The rows that are left out, by their names, and the columns, by their keys. */
+  hiddenRows: z.array(z.string()).optional(),
+  hiddenColumns: z.array(z.string()).optional(),
+  maxRows: z.int().min(1).optional(),
+  /** Its columns become rows, each with one unit. */
+  transposed: z.boolean().optional(),
+  caption: text,
+});
+
+export type TableEdits = z.output<typeof tableEditsSchema>;

@@ -7,6 +7,17 @@ export interface TableColumn {
   key: string;
   label: string;
   unit: Unit | "text";
+  /** The key of the cells that hold half the width of each value's interval. */
+  margin?: string;
+}
+
+/** How the values of one row are written. */
+export interface RowStyle {
+  unit: Unit | "text";
+  /** The key of the cell that is in bold. */
+  bold?: string;
+  /** It sums up the rows above it. */
+  isSummary?: boolean;
 }
 
 export type Row = Record<string, Cell>;
@@ -25,6 +36,9 @@ export interface Table {
   /** The columns that `--out` writes for scripts, if some are hidden on screen. */
   allColumns?: TableColumn[];
   rows: Row[];
+  /** For a table that is read along its rows: the columns that hold values, and each row's style. */
+  valueKeys?: string[];
+  rowStyles?: RowStyle[];
   /** A click on a heading sorts it. */
   sortable?: boolean;
   /** On screen, a last column with a small histogram in each row. */
@@ -49,9 +63,15 @@ export function rowsForScripts({ columns, rows }: Table): Record<string, Cell | 
   }));
 }
 
+/** With each margin as a column of its own. */
+export const withMargins = (columns: TableColumn[]): TableColumn[] =>
+  columns.flatMap(({ margin, ...column }) =>
+    margin ? [column, { ...column, key: margin, label: `${column.label} ±` }] : column,
+  );
+
 /** Unrounded, under the columns' keys. Times are seconds on the trace's clock. */
 export function tableCsv(table: Table): string {
-  const keys = table.columns.map(({ key }) => key);
+  const keys = withMargins(table.columns).map(({ key }) => key);
   const known = (cell: Cell | boolean) =>
     typeof cell === "boolean" ? String(cell) : Number.isNaN(cell) ? null : (cell ?? null);
   return csvLines([

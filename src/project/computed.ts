@@ -1,9 +1,12 @@
 import type { Column } from "../trace/columns";
-import { UsageError } from "../trace/errors";
+import { InputError, UsageError } from "../trace/errors";
 import { computedColumn } from "../trace/expression/evaluate";
 import { namesIn, parseExpression } from "../trace/expression/parse";
 import { isField, UNRESERVED_NAMES } from "../trace/fields";
 import type { Jobs } from "../trace/jobs";
+import type { Trace } from "../trace/trace";
+import { keyOf } from "./document";
+import { joinedColumn } from "./joined";
 import type { Computed } from "./saved";
 
 /** Called for an expression that cannot be applied. Unless it throws, the others are still applied. */
@@ -13,15 +16,18 @@ export const rethrow: OnProblem = (_, error) => {
   throw error;
 };
 
-/** The columns that the user has defined on one trace. Each may use those before it. */
+/** The columns that the user has defined on one trace, or joined to it. Each may use those before it. */
 export class ComputedColumns {
   #list: Computed[] = [];
   readonly #jobs: Jobs;
   /** The log's own columns whose names a computed one has taken. */
   readonly #hidden = new Map<string, Column>();
 
-  constructor(jobs: Jobs) {
+  readonly #tables: Map<string, Trace>;
+
+  constructor(jobs: Jobs, tables: Map<string, Trace>) {
     this.#jobs = jobs;
+    this.#tables = tables;
   }
 
   get list(): Computed[] {
@@ -38,17 +44,19 @@ export class ComputedColumns {
     }
     this.#hidden.clear();
     this.#list = [];
-    for (const { name, expression: given } of list) {
+    for (const { name, expression: given, ...joined } of list) {
       try {
-        const expression = revise(given);
+        const expression = joined.table ? given : revise(given);
         const isFree =
           UNRESERVED_NAMES.includes(name) && !this.#list.some((each) => each.name === name);
         if (!isFree) this.#checkName(name);
-        const column = computedColumn(name, expression, this.#jobs);
+        const column = joined.table
+          ? this.#joined(joined.table, expression)
+          : { ...computedColumn(name, expression, this.#jobs), formula: expression };
         if (this.#jobs.names().includes(name))
           this.#hidden.set(name, this.#jobs.find(name) as Column);
-        this.#jobs.attach(name, { ...column, formula: expression });
-        this.#list.push({ name, expression });
+        this.#jobs.attach(name, column);
+        this.#list.push({ name, expression, ...joined });
       } catch (error) {
         onProblem(given, error);
       }
@@ -62,9 +70,8 @@ export class ComputedColumns {
   }
 
   includes(columns: Computed[] = []): boolean {
-    return columns.every(({ name, expression }) =>
-      this.#list.some((existing) => existing.name === name && existing.expression === expression),
-    );
+    const keys = this.#list.map(keyOf);
+    return columns.every((column) => keys.includes(keyOf(column)));
   }
 
   /** The columns that the expressions use, directly or through another column. */
@@ -74,6 +81,12 @@ export class ComputedColumns {
       if (wanted.has(name)) for (const used of namesIn(expression)) wanted.add(used);
     }
     return this.#list.filter(({ name }) => wanted.has(name));
+  }
+
+  #joined(source: string, quotedKey: string): Column {
+    const table = this.#tables.get(source);
+    if (!table) throw new InputError("The table that it is joined from is not open.");
+    return joinedColumn(this.#jobs, table, JSON.parse(quotedKey));
   }
 
   #checkName(name: string): void {

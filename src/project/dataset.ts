@@ -27,7 +27,7 @@ export function datasetOf(workspace: Workspace, warnings = warningsOf(workspace)
 
 /** A workspace with the same columns, rules and runs, which can be changed independently. */
 export function copyOf(workspace: Workspace): Workspace {
-  const copy = new Workspace(workspace.trace, workspace.results);
+  const copy = new Workspace(workspace.trace, workspace.results, workspace.tables);
   const { computed, rules } = workspace.state;
   copy.setRuns([...workspace.runs.all]);
   copy.setComputed(computed, rules);
@@ -88,8 +88,11 @@ export class Dataset {
     return datasetOf(workspace, [...new Set([...this.warnings, ...warningsOf(workspace)])]);
   }
 
-  /** As CSV, SWF or a Batsim workload, in pieces. */
-  write(options: Writing & { onWarning?: OnWarning }): Iterable<string> {
+  /** As CSV, SWF or a Batsim workload in pieces of text, or as Parquet in pieces of bytes. */
+  write<To extends Writing["to"]>(
+    options: Writing & { to: To; onWarning?: OnWarning },
+  ): Iterable<To extends "parquet" ? Uint8Array : string>;
+  write(options: Writing & { onWarning?: OnWarning }): Iterable<Uint8Array | string> {
     checkOptions(options, ["to", "anonymise", "resample", "onWarning"]);
     checkChoice("to", options.to, Object.keys(WRITERS));
     const { onWarning, ...writing } = options;

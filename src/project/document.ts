@@ -2,11 +2,13 @@ import type { Row } from "../figures/table";
 import { type Cluster, updatedCluster } from "../trace/cluster/tables";
 import { runsUsedBy } from "./run-list";
 import type {
+  Computed,
   Document,
   Pin,
   Recipe,
   Rule,
   RunRecipe,
+  SavedModule,
   SavedSource,
   SavedView,
   TraceSetup,
@@ -23,18 +25,23 @@ export function filesOfSource<File extends { name: string; size: number; sha256:
   return files ?? ([{ name, size, sha256 }] as File[]);
 }
 
-/** The hashes of the sources that a pinned figure is made from. */
-export function sourcesOfPin(pin: {
-  panels: { recipe: Sourced & { inputs?: Sourced[] } }[];
-}): string[] {
-  return pin.panels
-    .flatMap(({ recipe }) => [recipe, ...(recipe.inputs ?? [])])
-    .map(({ source }) => source);
+/** A figure's recipe, a run's, an input's, or a trace's setup. */
+interface AnyRecipe {
+  source?: string;
+  computed?: Computed[];
+  inputs?: AnyRecipe[];
+  runs?: AnyRecipe[];
+  needs?: AnyRecipe[];
 }
 
-interface Sourced {
-  source: string;
+/** The hashes of the sources that a recipe names, at any depth. */
+export function sourcesIn({ source, computed = [], ...parts }: AnyRecipe): string[] {
+  const { inputs = [], runs = [], needs = [] } = parts;
+  const own = [source, ...computed.map(({ table }) => table)].filter((id) => id !== undefined);
+  return [...new Set([...own, ...[...inputs, ...runs, ...needs].flatMap(sourcesIn)])];
 }
+
+export const sourcesOfPin = ({ panels }: Pin) => panels.flatMap(({ recipe }) => sourcesIn(recipe));
 
 // All of a user's work is one immutable value, which the project file holds. These are its edits.
 
@@ -53,7 +60,7 @@ export function keyOf(data: unknown): string {
   return JSON.stringify(data, sorted);
 }
 
-export const sourceIn = ({ sources }: Document, id?: string) =>
+export const sourceIn = ({ sources }: Pick<Document, "sources">, id?: string) =>
   sources.find(({ sha256 }) => sha256 === id);
 
 /** The hashes of the files that a document names. */
@@ -115,16 +122,23 @@ export const closeSource =
     return { ...document, sources, active: document.active === id ? other : document.active };
   };
 
-/** A study that used the closed source keeps its parameters, and runs again when it is next shown. */
+/**
+ * Removes the columns and runs that need a closed source. A run that had it as an input keeps its
+ * parameters, and is made again when it is next shown.
+ */
 function withoutRunsOn(id: string, source: SavedSource): SavedSource {
-  const lost = source.runs.filter(({ inputs }) => inputs?.some((input) => input.source === id));
-  if (lost.length === 0) return source;
-  const views = lost.map(({ analysis, parameters, inputs = [] }) => [
-    analysis,
-    { parameters, inputs: inputs.map(({ name, source }) => ({ name, source })) },
-  ]);
+  const lost = source.runs.filter((run) => sourcesIn(run).includes(id));
+  const computed = source.computed?.filter(({ table }) => table !== id);
+  if (lost.length === 0 && computed?.length === source.computed?.length) return source;
+  const views = lost
+    .filter(({ inputs }) => inputs?.some((input) => input.source === id))
+    .map(({ analysis, parameters, inputs = [] }) => [
+      analysis,
+      { parameters, inputs: inputs.map(({ name, source }) => ({ name, source })) },
+    ]);
   return {
     ...source,
+    computed,
     runs: source.runs.filter((run) => !lost.includes(run)),
     views: { ...source.views, ...Object.fromEntries(views) },
   };
@@ -155,8 +169,16 @@ export const transferWork =
   (document) => {
     const old = sourceIn(document, from);
     if (!old || from === to) return document;
-    const { computed, rules, runs, views, display, cluster } = old;
-    const inherit = editSource(to, () => ({ computed, rules, runs, views, display, cluster }));
+    const { computed, rules, runs, views, display, cluster, shortName } = old;
+    const inherit = editSource(to, () => ({
+      computed,
+      rules,
+      runs,
+      views,
+      display,
+      cluster,
+      shortName,
+    }));
     const { figures, ...rest } = inherit(document);
     return { ...withSourceReplaced(rest, from, to), figures };
   };
@@ -181,14 +203,27 @@ export const putTable =
 export const putCluster = (id: string, tables?: Cluster) =>
   editSource(id, ({ cluster }) => ({ cluster: tables && updatedCluster(cluster, tables) }));
 
+/** Replaces the module called `name`, or adds one. With no `module`, it removes that one. */
+export const putModule =
+  (name: string, module?: SavedModule): Edit =>
+  ({ modules = [], ...document }) => {
+    const place = modules.findIndex((each) => each.name === name);
+    const changed = modules.toSpliced(
+      place < 0 ? modules.length : place,
+      1,
+      ...(module ? [module] : []),
+    );
+    return { ...document, modules: changed };
+  };
+
 export const putRun = (id: string, run: RunRecipe, replaced: string[]) =>
   editSource(id, ({ runs }) => ({
     runs: [...runs.filter(({ label }) => !replaced.includes(label)), run],
   }));
 
-/** Appends a project's figures. Its sources, reports and tables replace matching ones. */
+/** Appends a project's figures. Its sources, reports, tables and modules replace matching ones. */
 export const addProject =
-  ({ sources, figures, active, reports = [], tables, style }: Document): Edit =>
+  ({ sources, figures, active, reports = [], tables, modules = [], style }: Document): Edit =>
   (document) => {
     const pinned = document.figures.map(keyOf);
     const current = document.reports?.filter(
@@ -196,7 +231,10 @@ export const addProject =
     );
     const added = sources.filter(({ closed, sha256 }) => !closed || !sourceIn(document, sha256));
     return {
-      ...composeEdits(...added.map(putSource))(document),
+      ...composeEdits(
+        ...added.map(putSource),
+        ...modules.map((each) => putModule(each.name, each)),
+      )(document),
       active: active ?? document.active,
       figures: [...document.figures, ...figures.filter((pin) => !pinned.includes(keyOf(pin)))],
       reports: [...(current ?? []), ...reports],

@@ -4,9 +4,9 @@ import type { OnProgress } from "../contracts/experiment";
 import { loadSolver } from "../math/linear-program";
 import { buffersOf } from "../trace/columns";
 import { isField, RUNTIME_SO_FAR } from "../trace/fields";
-import { coreHoursOf, Jobs } from "../trace/jobs";
-import type { JobData } from "../trace/trace";
+import { coreHoursOf, type Jobs } from "../trace/jobs";
 import { analysisById } from "./catalogue";
+import { type PackedPlan, unpacked } from "./packed-plan";
 import { earlierModel, knownResult } from "./planning";
 import type { Compute, KeptResult, Plan } from "./runs";
 import type { Workspace } from "./workspace";
@@ -23,17 +23,6 @@ async function runAnalysis(
 }
 
 type OnResult = (plan: Plan, result: KeptResult) => void;
-
-/** A plan as plain data, with only the columns that it reads. Every thread computes from this. */
-export interface PackedPlan {
-  analysisId: string;
-  parameters: Parameters;
-  title: string;
-  jobs: JobData;
-  inputs: { name: string; title: string; jobs: JobData }[];
-  removedByRules?: number;
-  earlier: unknown;
-}
 
 /** Slow to derive, and so left to the thread that computes, which may not even need them. */
 const FROM_SUBMISSION = ["hour", "weekday"];
@@ -69,7 +58,7 @@ export async function packPlan(
     inputs: plan.inputs.map(({ name, title, jobs }) => ({
       name,
       title,
-      jobs: jobs.pack(analysis.readsOfInput?.(jobs) ?? jobs.names()),
+      jobs: jobs.pack(analysis.readsOfInput?.(jobs, parameters) ?? jobs.names()),
     })),
     removedByRules:
       whole.count > jobs.count ? 1 - coreHoursOf(jobs) / coreHoursOf(whole) : undefined,
@@ -83,16 +72,8 @@ export function bytesIn(packed: PackedPlan): number {
   return sum(buffers, (buffer) => buffer.byteLength);
 }
 
-export function computePacked(
-  { analysisId, parameters, jobs, inputs, ...context }: PackedPlan,
-  onProgress: OnProgress = () => {},
-): Promise<Result> {
-  return runAnalysis(analysisById(analysisId), new Jobs(jobs), parameters, {
-    ...context,
-    inputs: inputs.map((input) => ({ ...input, jobs: new Jobs(input.jobs) })),
-    onProgress: throttledProgress(onProgress),
-  });
-}
+export const computePacked = (plan: PackedPlan, onProgress: OnProgress = () => {}) =>
+  runAnalysis(analysisById(plan.analysisId), ...unpacked(plan, onProgress));
 
 /** A live analysis is never sent to another thread, and so sees the whole trace. */
 export const computeHere: Compute = async (plan, earlier, onProgress) =>
@@ -126,7 +107,10 @@ export async function executePlan(
     parameters: { ...plan.parameters, only: some.join() },
   });
   const add = (each: Plan) =>
-    onResult(each, run(jobs, each.parameters, { earlier: model, inputs: plan.inputs }));
+    onResult(
+      each,
+      run(jobs, each.parameters, { earlier: model, title: plan.title, inputs: plan.inputs }),
+    );
 
   let hasFailed = false;
   async function finish(part: number, place: number): Promise<void> {
@@ -147,14 +131,4 @@ export async function executePlan(
     throw error;
   });
   add(plan);
-}
-
-/** Passes on only whole percents, since every report is a message between threads. */
-export function throttledProgress(onProgress: OnProgress): OnProgress {
-  let last = -1;
-  return (share) => {
-    const percent = Math.floor(100 * share);
-    if (percent > last) onProgress(percent / 100);
-    last = Math.max(last, percent);
-  };
 }

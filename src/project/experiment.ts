@@ -9,7 +9,6 @@ import { analysisById, CATALOGUE } from "./catalogue";
 import { warningsOf } from "./dataset";
 import { contentOf, disk, type Source } from "./disk";
 import { filesOfSource } from "./document";
-import { computeHere } from "./execution";
 import { addRun } from "./planning";
 import { writeProject } from "./project-file";
 import { zipProject } from "./project-zip";
@@ -40,6 +39,8 @@ export interface Experiment {
   digest: string;
   /** The number of runs, which are numbered from 0. */
   runs: number;
+  /** Whether making its runs takes the option `allowCode`. */
+  hasCode: boolean;
   /** Lines that say what is run, and on what. */
   description: string[];
   /** The project as text, and its files by their hashes: all that another machine needs. */
@@ -75,7 +76,7 @@ export async function planExperiment(
   if ("only" in (options.parameters ?? {}))
     throw new UsageError("only cannot be set here, because the shares make every run.");
   const found = await findProject(project, options, { acceptsChanged: false });
-  return experimentOn(found, requestIn(found.project, analysis, options), options);
+  return experimentOn(found, await requestIn(found, analysis, options), options);
 }
 
 /** Reopens a planned experiment from copies of its project and files. */
@@ -83,8 +84,9 @@ export async function resumeExperiment(
   request: ExperimentRequest,
   project: Source,
   traceAt: (sha256: string) => Source,
+  options: Pick<ProjectOptions, "allowCode" | "spellOption"> = {},
 ): Promise<Experiment> {
-  const found = await findProject(project, {}, { acceptsChanged: false });
+  const found = await findProject(project, options, { acceptsChanged: false });
   return experimentOn({ ...found, find: async ({ sha256 }) => traceAt(sha256) }, request, {});
 }
 
@@ -107,6 +109,7 @@ async function experimentOn(
   return {
     request,
     digest,
+    hasCode: parameters.code !== undefined,
     runs: (await analysis.load()).parts?.(workspace.jobs, parameters, plan.inputs).length ?? 0,
     description: [
       `${analysis.title} (${describeParameters(analysis, parameters).join(", ")})`,
@@ -118,14 +121,14 @@ async function experimentOn(
     projectText: writeProject(project),
     async *traces() {
       for (const [sha256, file] of found.zipped) yield { sha256, content: contentOf(file) };
-      for (const file of sourcesOf(request).flatMap((hash) =>
+      for (const file of sourcesOf(request, project).flatMap((hash) =>
         filesOfSource(sourceOf(project, hash)),
       ))
         if (!isSample(file.sha256))
           yield { sha256: file.sha256, content: contentOf(await found.find(file)) };
     },
     async compute(runs) {
-      const { model } = await computeHere({
+      const { model } = await found.compute({
         ...plan,
         parameters: { ...parameters, only: runs.join() },
       });

@@ -1,6 +1,7 @@
 import { inTurns } from "../math/cache";
 import { messageOf } from "../trace/errors";
 import type { OnProblem } from "./computed";
+import { sourcesIn } from "./document";
 import { Previews } from "./previews";
 import { resultKey } from "./results";
 import type { Run } from "./runs";
@@ -11,7 +12,7 @@ import type { Workspace } from "./workspace";
 /** A sweep's partial results may arrive faster than the page adds them to the document. */
 const MAX_UNCLAIMED_RUNS = 4;
 
-type ReadingOf = (source: string) => string;
+type SourceOf = (source: string) => Workspace | undefined;
 
 /** Keeps a workspace in step with the document that the page holds. */
 export class LiveWorkspace {
@@ -36,10 +37,10 @@ export class LiveWorkspace {
 
   /**
    * Applies as much of a setup as needs no run. The returned state lists the runs without a result,
-   * and the rules and columns that failed. `readingOf` identifies how another source was read.
+   * and the rules and columns that failed. `sourceOf` finds another source, if it is open.
    */
-  apply(setup: TraceSetup, readingOf: ReadingOf): Promise<LiveState> {
-    const state = this.#applying.then(() => this.#apply(setup, readingOf));
+  apply(setup: TraceSetup, sourceOf: SourceOf): Promise<LiveState> {
+    const state = this.#applying.then(() => this.#apply(setup, sourceOf));
     this.#applying = state.catch(() => {});
     return state;
   }
@@ -49,13 +50,23 @@ export class LiveWorkspace {
     return this.#applying;
   }
 
-  async #apply({ computed = [], rules, runs }: TraceSetup, readingOf: ReadingOf) {
+  async #apply({ computed = [], rules, runs }: TraceSetup, sourceOf: SourceOf) {
     const { workspace } = this;
-    const ready = this.#take(runs, readingOf);
+    const ready = this.#take(runs, sourceOf);
     workspace.setRuns(ready);
+    workspace.tables.clear();
+    const tables = sourcesIn({ computed }).map((source) => {
+      const table = sourceOf(source);
+      if (table) workspace.tables.set(source, table.trace);
+      return table?.results.reading;
+    });
 
     const withRuns = (users: { expression: string }[]) =>
-      JSON.stringify([users, workspace.runs.usedBy(users).map(({ label, key }) => [label, key])]);
+      JSON.stringify([
+        users,
+        tables,
+        workspace.runs.usedBy(users).map(({ label, key }) => [label, key]),
+      ]);
     const before = this.#applied;
     this.#applied = { columns: withRuns(computed), rules: withRuns([...computed, ...rules]) };
     const noteIn = (problems: Map<string, string>) => {
@@ -80,10 +91,10 @@ export class LiveWorkspace {
   }
 
   /** The recipes that have a result, as runs under their labels. */
-  #take(recipes: RunRecipe[], readingOf: ReadingOf): Run[] {
+  #take(recipes: RunRecipe[], sourceOf: SourceOf): Run[] {
     const ready = recipes.flatMap((recipe) => {
       const { label, colour, inputs } = recipe;
-      const readings = inputs?.map(({ source }) => readingOf(source));
+      const readings = inputs?.map(({ source }) => sourceOf(source)?.results.reading ?? "");
       const key = resultKey(recipe, readings);
       const fitting = [...this.#unclaimed, ...this.workspace.runs.all].filter(
         (run) => run.key === key,

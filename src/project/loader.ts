@@ -6,7 +6,7 @@ import { sha256 } from "../math/hashes";
 import { buffersOf } from "../trace/columns";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
-import { throttledProgress } from "./execution";
+import { throttledProgress } from "./packed-plan";
 import { sampleWithId } from "./sample-resources";
 
 /** A file that the user has given. Its name may be a path in a folder. */

@@ -6,14 +6,7 @@ import { checkOptions, InputError, UsageError } from "../trace/errors";
 import { namesIn, parseDuration, parseExpression } from "../trace/expression/parse";
 import { unitsFor } from "../trace/source-fields";
 import { type AnalysisId, analysisById } from "./catalogue";
-import {
-  type Dataset,
-  datasetOf,
-  type OnWarning,
-  ruleOf,
-  warningsOf,
-  workspaceIn,
-} from "./dataset";
+import { Dataset, datasetOf, type OnWarning, ruleOf, warningsOf, workspaceIn } from "./dataset";
 import { disk, fileAt, filesAt, nameOf, type Source } from "./disk";
 import { withThreads } from "./node-threads";
 import { withClusterOnLogs } from "./open-cluster";
@@ -35,6 +28,8 @@ export interface OpenOptions extends Omit<ImportSettings, "step" | "slice"> {
   slice?: string | string[];
   /** Computed columns, each of which may use those before it. */
   define?: Record<string, string> | [name: string, expression: string][];
+  /** Tables with job ids, whose other columns join the jobs. `define` and `where` may use them. */
+  join?: Source | Source[];
   /** Merges job traces even if they look like different logs, or several series. */
   merge?: boolean;
   /** If the files hold several kinds of dataset, picks the kind that this analysis runs on. */
@@ -47,6 +42,7 @@ export interface OpenOptions extends Omit<ImportSettings, "step" | "slice"> {
 const OPTIONS = [
   "where",
   "define",
+  "join",
   "merge",
   ...Object.keys(importSettingsSchema.shape),
   "analysis",
@@ -95,6 +91,7 @@ export async function open(
     where = [],
     slice = [],
     define = {},
+    join = [],
     merge,
     analysis: id,
     onWarning,
@@ -160,8 +157,9 @@ export async function open(
     );
   }
   const workspace = new Workspace(trace);
-  workspace.setComputed(computed, allRules);
   optionsUsed.set(trace, options);
+  for (const table of [join].flat()) messages.push(...(await joinTo(workspace, table)));
+  workspace.setComputed([...workspace.state.computed, ...computed], allRules);
 
   for (const { info } of traces.filter((each) => each !== trace))
     messages.push(`${info.name} is of another kind, and is not used.`);
@@ -208,34 +206,68 @@ function remedyFor({ about, field = "", preview }: Ambiguity, spell: SpellOption
   return `Its columns are ${preview.names.join(", ")}. Name them with ${spell(about, "submit", "COLUMN")}, ${spell(about, "runtime", "COLUMN")} and so on, or use ${spell("format", "series")}, matrix or side-table.`;
 }
 
-/** Opens a further input as the first was. A dataset of the first one's kind gets its rules and computed columns. */
+/** The options that the further files of a run are read with. */
+function sharedOptions({ trace }: Workspace): OpenOptions {
+  const { zone, dateOrder, decimal, statuses, spellOption } = optionsUsed.get(trace) ?? {};
+  return { zone, dateOrder, decimal, statuses, spellOption };
+}
+
+export const wasOpenedWith = ({ trace }: Workspace, table: unknown) =>
+  [optionsUsed.get(trace)?.join].flat().some((each) => each === table);
+
+let tablesJoined = 0;
+
+/** Joins a table's columns to the jobs. Returns an account of the ids, after any warnings on the file. */
+export async function joinTo(workspace: Workspace, source: Source | Dataset): Promise<string[]> {
+  const table =
+    source instanceof Dataset
+      ? source
+      : await open(source, { ...sharedOptions(workspace), format: "side-table" });
+  const { trace, jobs } = workspaceIn(table);
+  const rows = { ...trace, jobs: jobs.pack(jobs.names()) };
+  return [
+    ...table.warnings.map((each) => `${trace.info.name}: ${each}`),
+    workspace.join(rows, `table ${++tablesJoined}`),
+  ];
+}
+
+/**
+ * Opens a further input as the first was. A dataset of the first one's kind gets its rules and computed
+ * columns, and the tables in `join`.
+ */
 export async function openBeside(
   source: Source,
   first: Workspace,
   { analysis, onWarning }: Pick<OpenOptions, "analysis" | "onWarning">,
   inputName: string,
+  join: (Source | Dataset)[] = [],
 ): Promise<Dataset> {
-  const { zone, dateOrder, decimal, statuses, spellOption } = optionsUsed.get(first.trace) ?? {};
-  const shared = { zone, dateOrder, decimal, statuses, spellOption, analysis, onWarning };
   // Rates for numbered queues would else look like a series.
   const opened = await open(source, {
-    ...shared,
+    ...sharedOptions(first),
+    analysis,
+    onWarning,
     format: inputName === "rates" ? "side-table" : undefined,
   });
   const workspace = workspaceIn(opened);
   const { computed, rules, info } = first.state;
   if (workspace.info.kind !== info.kind) return opened;
+  const accounts: string[] = [];
+  for (const table of join) accounts.push(...(await joinTo(workspace, table)));
   const foreign = rules.filter(
     ({ expression }) =>
       inputName === "other" && !appliesToBothTraces(expression, first.jobs, workspace.jobs),
   );
-  const warnings = foreign.map(
-    ({ name }) =>
-      `The filter '${name}' is not applied to it, since each log has its own numbers for users, queues and jobs.`,
-  );
+  const warnings = [
+    ...accounts,
+    ...foreign.map(
+      ({ name }) =>
+        `The filter '${name}' is not applied to it, since each log has its own numbers for users, queues and jobs.`,
+    ),
+  ];
   for (const warning of warnings) onWarning?.(`${workspace.info.name}: ${warning}`);
   workspace.setComputed(
-    computed,
+    [...workspace.state.computed, ...computed.filter(({ table }) => !table)],
     rules.filter((rule) => !foreign.includes(rule)),
   );
   return datasetOf(workspace, [...opened.warnings, ...warnings]);

@@ -4,6 +4,7 @@ import { keyOf } from "../math/cache-key";
 import { InputError } from "../trace/errors";
 import { NOUNS } from "../trace/format";
 import { analysisById } from "./catalogue";
+import { withNamedCode } from "./own-code";
 import { resultKeyOf } from "./results";
 import { placeRun, sameParameters } from "./run-list";
 import {
@@ -33,10 +34,8 @@ export function planRun(
       `It is a ${NOUNS[info.kind].whole}, and ${analysis.id} needs a ${needed}. The analysis columns describes any file.`,
     );
   }
-  const parameters = resolveParameters(
-    analysis,
-    analysis.suitedTo?.(workload.jobs, given) ?? given,
-  );
+  const suited = analysis.suitedTo?.(workload.jobs, given) ?? given;
+  const parameters = resolveParameters(analysis, withNamedCode(analysis, suited));
   const bare = bareDurations(analysis, given);
   if (bare.length > 0) analysis.checkBare?.(workload.jobs, parameters, bare);
   const { rules } = workload;
@@ -49,7 +48,10 @@ export function planRun(
     title: info.name,
     whole,
     rules,
-    inputs,
+    inputs: inputs.map((input) => {
+      const columns = analysis.readsOfInput?.(input.jobs, parameters);
+      return columns ? { ...input, recipe: input.recipeFor(columns) } : input;
+    }),
   };
 }
 

@@ -9,7 +9,7 @@ import { coveredTime, Jobs } from "../trace/jobs";
 import { planRun } from "./planning";
 import { resultKeyOf } from "./results";
 import { freeLabel, placeRun, shownAmong } from "./run-list";
-import type { Compute, Plan } from "./runs";
+import { type Compute, inputsRead, type Plan } from "./runs";
 import { Workspace } from "./workspace";
 
 // A long run is first made on a few of its jobs, so that its view has something to show at once.
@@ -235,7 +235,11 @@ export class Previews {
     return async (plan, earlier, onProgress) => {
       const { analysis } = plan;
       const { count } = plan.workload.jobs;
-      const isNeeded = analysis.preview && !earlier && !this.of(analysis.id)?.standsFor(plan);
+      const isNeeded =
+        analysis.preview &&
+        !earlier &&
+        inputsRead(plan).length === 0 &&
+        !this.of(analysis.id)?.standsFor(plan);
       if (!isNeeded) return compute(plan, earlier, onProgress);
       const others = analysis.keeps === "compared" ? validPlans(workspace, plan, queued) : [];
       const runs = runsToCome(workspace, analysis, [plan, ...others]);

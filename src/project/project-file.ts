@@ -29,6 +29,7 @@ export function writeProject({ sources, ...rest }: Document): string {
     madeWith: version,
     sources: sorted,
     reports: rest.reports?.length ? rest.reports : undefined,
+    modules: rest.modules?.length ? rest.modules : undefined,
     tables: Object.keys(rest.tables ?? {}).length > 0 ? rest.tables : undefined,
   });
   checkSources(project);

@@ -1,6 +1,6 @@
 import { inMebibytes, LIMITS } from "../formats/limits";
 import { collect } from "../formats/streams";
-import { zipOf } from "../formats/write/zip";
+import { type NamedContent, zipOf } from "../formats/write/zip";
 import { InputError } from "../trace/errors";
 import { fileStem } from "../trace/format";
 import { filesOfSource } from "./document";
@@ -78,10 +78,16 @@ function filesIn({ sources }: Document) {
   return [...new Map(sources.flatMap(filesOfSource).map((file) => [file.sha256, file])).values()];
 }
 
-export function zipProject(content: Document, traces: Map<string, Blob>): Promise<Blob> {
+export const pathInZip = (name: string, sha256: string) => `traces/${sha256}/${fileStem(name)}`;
+
+export function zipProject(
+  content: Document,
+  traces: Map<string, Blob>,
+  more: NamedContent[] = [],
+): Promise<Blob> {
   const packed = filesIn(content).flatMap(({ name, sha256 }) => {
     const trace = traces.get(sha256);
-    return trace ? [{ name: `traces/${sha256}/${fileStem(name)}`, content: trace }] : [];
+    return trace ? [{ name: pathInZip(name, sha256), content: trace }] : [];
   });
-  return zipOf([{ name: "project.json", content: writeProject(content) }, ...packed]);
+  return zipOf([{ name: "project.json", content: writeProject(content) }, ...more, ...packed]);
 }

@@ -1,5 +1,6 @@
 import { withUnits } from "../contracts/parameters";
 import { analysisById } from "./catalogue";
+import { sourcesIn } from "./document";
 import { planRun } from "./planning";
 import { resultKey } from "./results";
 import { type Compute, type GivenInput, type Run, recipeOf } from "./runs";
@@ -42,8 +43,15 @@ export function figureRecipe(
 /** `source` is what a recipe calls this dataset. */
 export function asInput(workspace: Workspace, name: string, source: string): GivenInput {
   const { info, jobs, results } = workspace;
-  const recipe = { name, source, ...setupOf(workspace) };
-  return { name, title: info.name, jobs, recipe, reading: results.reading };
+  const recipeFor = (columns: string[]) => ({ name, source, ...setupOf(workspace, columns) });
+  return {
+    name,
+    title: info.name,
+    jobs,
+    recipe: recipeFor([]),
+    recipeFor,
+    reading: results.reading,
+  };
 }
 
 /** Repeats the setup's runs, replacing any with the same labels, then sets its columns and rules. */
@@ -56,17 +64,21 @@ export async function restore(
   const finished: Run[] = [];
   for (const recipe of runs) finished.push(await rerun(workspace, recipe, compute, workspaceOf));
   for (const run of finished) workspace.runs.put(run);
+  for (const source of sourcesIn({ computed })) {
+    const table = workspaceOf(source)?.trace;
+    if (table) workspace.tables.set(source, table);
+  }
   workspace.setComputed(computed, rules, { isStored: true });
 }
 
 /** The same trace with other rules and runs. Results are shared, and the original is untouched. */
 export async function fork(
-  { trace, results }: Workspace,
+  { trace, results, tables }: Workspace,
   setup: TraceSetup,
   compute: Compute,
   workspaceOf: WorkspaceOf,
 ): Promise<Workspace> {
-  const copy = new Workspace(trace, results);
+  const copy = new Workspace(trace, results, tables);
   await restore(copy, setup, compute, workspaceOf);
   return copy;
 }

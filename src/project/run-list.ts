@@ -43,7 +43,9 @@ export function placeRun(
 ): { label: string; colour: number; replaced: string[] } {
   const ofAnalysis = runs.filter((run) => run.analysis === analysis.id);
   const superseded = ofAnalysis.filter(
-    (run) => analysis.keeps === "latest" || sameParameters(run.parameters, parameters, ["cluster"]),
+    (run) =>
+      analysis.keeps === "latest" ||
+      sameParameters(run.parameters, parameters, ["cluster", "code"]),
   );
   const replaced = superseded.filter(({ pinned }) => !pinned).map(({ label }) => label);
   const colours = ofAnalysis.map(({ colour }) => colour);
@@ -56,7 +58,9 @@ export function placeRun(
 
 /** A label must be a name in the expression language: `last-two` becomes `lastTwo`. */
 export function freeLabel(wanted: string, runs: { label: string }[]): string {
-  const stem = wanted.replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase());
+  const stem = wanted
+    .replace(/\W+(\w?)/g, (_, letter: string) => letter.toUpperCase())
+    .replace(/^(?![A-Za-z_])/, "run");
   let label = stem;
   for (let n = 2; runs.some((run) => run.label === label); n++) label = `${stem}${n}`;
   return label;

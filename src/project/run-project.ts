@@ -7,7 +7,7 @@ import { type Dataset, datasetOf, ruleOf, warningsOf, workspaceIn } from "./data
 import { nameOf, type Source } from "./disk";
 import { definitionsOf, type OpenOptions, open } from "./open";
 import { checkRequest, type RunResult, run } from "./run";
-import type { Project, SavedReport } from "./saved";
+import type { Computed, Project, SavedReport } from "./saved";
 import { type FoundProject, findProject, openSource } from "./saved-project";
 import { chosenSource, openedFor, requestIn, sourceOf } from "./saved-request";
 import type { Workspace } from "./workspace";
@@ -23,6 +23,8 @@ export interface RunProjectOptions extends Omit<OpenOptions, "analysis"> {
   report?: string;
   /** The name or hash of a trace, of several. */
   source?: string;
+  /** Lets the project's own code run, with all your rights. Read it first. */
+  allowCode?: boolean;
 }
 
 /** What an analysis is run on and with, before the caller's changes. */
@@ -43,14 +45,14 @@ export async function runProject(
   options: RunProjectOptions = {},
 ): Promise<RunResult> {
   const { logs = [], parameters = {}, inputs = {}, report: wanted, source, ...rest } = options;
-  const { where = [], define = {}, onWarning, spellOption, ...reading } = rest;
+  const { where = [], define = {}, allowCode, onWarning, spellOption, ...reading } = rest;
   const [first, ...further] = Object.keys(analysisById(id).inputs);
   const { [first]: moreLogs = [], ...named } = inputs;
   const given = Object.entries(named).filter(([name]) => further.includes(name));
   const traces = Object.entries(named).flatMap(([name, files]) =>
     further.includes(name) ? [] : [files].flat().map((each) => [name, each]),
   );
-  const finding = { inputs: Object.fromEntries(traces), onWarning, spellOption };
+  const finding = { inputs: Object.fromEntries(traces), allowCode, onWarning, spellOption };
   const found = await findProject(file, finding, { acceptsChanged: true });
   const newLog = [logs, moreLogs].flat();
   const report = chosenReport(id, nameOf(file), found.project, options);
@@ -147,11 +149,11 @@ function applyReport(
   { onWarning }: RunProjectOptions,
 ): string[] {
   const leftOut: string[] = [];
-  const carriesOver = (each: { name: string; expression: string }) => {
-    // Cluster 3 of one log is not cluster 3 of another.
-    const usesRun = namesIn(each.expression).some(
-      (field) => field.includes(".") || leftOut.includes(field),
-    );
+  const carriesOver = (each: Computed) => {
+    // Cluster 3 of one log is not cluster 3 of another, nor is job 3.
+    const usesRun =
+      each.table !== undefined ||
+      namesIn(each.expression).some((field) => field.includes(".") || leftOut.includes(field));
     if (usesRun) leftOut.push(each.name);
     return !usesRun;
   };
@@ -166,7 +168,9 @@ function applyReport(
       `A rule or a column of the saved report "${name}" does not fit ${workspace.info.name}. ${messageOf(error)}`,
     );
   }
-  const warnings = leftOut.map((each) => `"${each}" uses a run's column, and is left out.`);
+  const warnings = leftOut.map(
+    (each) => `"${each}" uses a run's column or a joined one, and is left out.`,
+  );
   for (const warning of warnings) onWarning?.(warning);
   return warnings;
 }
@@ -179,9 +183,14 @@ async function asSaved(
 ): Promise<Opened> {
   const { source, spellOption, parameters: given = {}, onWarning } = options;
   const analysis = analysisById(id);
-  const request = requestIn(found.project, analysis, { source, spellOption, parameters: given });
-  const inputs = request.inputs.filter(isSaved);
-  const { workspace, others } = await openedFor({ ...request, inputs }, found);
+  const request = await requestIn(
+    found,
+    analysis,
+    { source, spellOption, parameters: given },
+    isSaved,
+  );
+  const { inputs } = request;
+  const { workspace, others } = await openedFor(request, found);
   const warnings = warningsOf(workspace);
   for (const warning of warnings) onWarning?.(`${workspace.info.name}: ${warning}`);
   // A live view keeps no resource of its own, and follows the trace's switch.

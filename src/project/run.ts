@@ -2,20 +2,20 @@ import type { Parameters } from "../contracts/analysis";
 import type { OnProgress } from "../contracts/experiment";
 import { describeParameters, ignoredParameters, resolveParameters } from "../contracts/parameters";
 import type { Figure } from "../figures/figure";
+import { checkVenue } from "../figures/style";
 import type { Table } from "../figures/table";
 import { rowsForScripts } from "../figures/table";
 import type { NamedContent } from "../formats/write/zip";
 import { trimCache } from "../math/cache";
-import type { Cluster } from "../trace/cluster/tables";
 import { checkChoice, checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
 import { counted, formatValue } from "../trace/format";
 import { describeAccount } from "../trace/row-account";
 import { type AnalysisId, analysisById, type Signatures } from "./catalogue";
-import { copyOf, Dataset, datasetOf, type OnWarning, workspaceIn } from "./dataset";
-import { nameOf, type Source } from "./disk";
+import { type Dataset, datasetOf, type OnWarning } from "./dataset";
 import { computeHere } from "./execution";
-import { openBeside } from "./open";
-import { openCluster } from "./open-cluster";
+import type { FileOptions } from "./export/run-files";
+import { type Input, openInputs } from "./open-inputs";
+import { codeIn, pathsIn, readCode } from "./own-code";
 import { addRun, planRun } from "./planning";
 import { allPages, drawnFigures, tablesOf } from "./presenting";
 import { asInput } from "./recipes";
@@ -24,18 +24,10 @@ import type { Workspace } from "./workspace";
 
 export type GivenParameters<Id extends AnalysisId> = Signatures[Id]["given"];
 
-type Input = Dataset | Source;
-
 export interface RunOptions<Id extends AnalysisId = AnalysisId> {
   /** By name. A path or a Blob is opened with the first dataset's time zone, filters and computed columns. */
   inputs?: { [Name in Signatures[Id]["input"]]?: Input | Input[] };
   onProgress?: OnProgress;
-  onWarning?: OnWarning;
-}
-
-export interface FileOptions {
-  /** The format of the figures. */
-  format?: "svg" | "pdf";
   onWarning?: OnWarning;
 }
 
@@ -64,7 +56,7 @@ export interface RunResult<Id extends AnalysisId = AnalysisId> {
   figures(): Promise<Record<string, Figure>>;
   /** Every table with its columns' labels and units, including those that only the dashboard shows. */
   allTables(): Promise<Record<string, Table>>;
-  /** Each figure with its data, each table, the jobs with their new columns, and any report. */
+  /** Each figure with its data, each table, their LaTeX and captions, the jobs with their new columns, and any report. */
   files(options?: FileOptions): AsyncIterable<NamedContent>;
 }
 
@@ -108,46 +100,40 @@ export async function run<Id extends AnalysisId>(
   const [first] = Object.keys(analysis.inputs);
   if (named.some(({ name }) => name === first))
     throw new UsageError(`${first} is the dataset that ${id} runs on, and no further input.`);
-  const workspace = copyOf(workspaceIn(dataset));
-  const described = named.flatMap(({ name, input }) => (name === "cluster" ? input : []));
-  const { cluster, warnings: ofCluster } = await openCluster(
-    described,
-    (typed.cluster as Cluster) ?? dataset.info.cluster,
+  const { workspace, others, warnings, ...opened } = await openInputs(
+    analysis,
+    dataset,
+    named,
+    typed,
+    onWarning,
   );
-  const given = "cluster" in analysis.inputs ? { ...typed, cluster } : typed;
-  const ignored = [
-    ...ofCluster,
-    ...ignoredParameters(analysis, analysis.suitedTo?.(workspace.jobs, given) ?? given),
-  ];
-  for (const warning of ignored) onWarning?.(warning);
-  const warnings = [...dataset.warnings, ...ignored];
-  const datasets = named.filter(({ name }) => name !== "cluster");
-  const others: Workspace[] = [];
-  for (const { name, input } of datasets) {
-    const isOpen = input instanceof Dataset;
-    const other = isOpen
-      ? input
-      : await openBeside(input, workspace, { analysis: id, onWarning }, name);
-    others.push(workspaceIn(other));
-    warnings.push(
-      ...other.warnings.map((each) => `${isOpen ? input.info.name : nameOf(input)}: ${each}`),
-    );
-  }
+  const unread = pathsIn(analysis, typed).filter((path) => !Object.hasOwn(codeIn(typed), path));
+  const given = { ...typed, ...opened.parameters };
+  if (unread.length > 0) given.code = { ...codeIn(typed), ...(await readCode(unread)) };
   try {
+    for (const warning of ignoredParameters(
+      analysis,
+      analysis.suitedTo?.(workspace.jobs, given) ?? given,
+    )) {
+      onWarning?.(warning);
+      warnings.push(warning);
+    }
     const plan = planRun(
       workspace,
       id,
       given,
-      others.map((other, i) => asInput(other, datasets[i].name, `${i}`)),
+      others.map((other, i) => asInput(other.workspace, other.name, `${i}`)),
     );
     const finished = addRun(workspace, plan, await computeHere(plan, undefined, onProgress));
     trimCache();
     return resultOf(
-      { workspace, run: finished, others, warnings },
+      { workspace, run: finished, others: others.map((other) => other.workspace), warnings },
       dataset.warnings,
     ) as RunResult<Id>;
   } catch (error) {
-    throw error instanceof InputError
+    // With several logs, a message names its own.
+    throw error instanceof InputError &&
+      !(analysis.readsOfInput && others.some(({ name }) => name === "other"))
       ? new InputError(`${dataset.info.name}: ${error.message}`)
       : error;
   }
@@ -205,7 +191,9 @@ export function resultOf(
     figures: async () => Object.fromEntries(drawnFigures(await allPages(workspace, run))),
     allTables: async () => Object.fromEntries(tablesOf(await allPages(workspace, run), run)),
     async *files(options = {}) {
-      checkOptions(options, ["format", "onWarning"]);
+      checkOptions(options, ["format", "data", "venue", "onWarning"]);
+      checkChoice("data", options.data ?? "csv", ["csv", "parquet"]);
+      checkVenue(options.venue ?? "ieee");
       checkChoice("format", options.format ?? "svg", ["svg", "pdf"]);
       yield* (await import("./export/run-files")).runFiles(workspace, run, others, options);
     },

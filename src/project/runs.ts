@@ -20,6 +20,8 @@ export interface Workload {
 
 export interface GivenInput extends Input {
   recipe: InputRecipe;
+  /** With what it takes to make these columns too. */
+  recipeFor(columns: string[]): InputRecipe;
   /** Names the dataset and how it was read. */
   reading: string;
 }

@@ -1,22 +1,24 @@
 import { importFiles } from "../formats/import";
 import type { InputFile } from "../formats/read-file";
 import type { Chunks } from "../formats/streams";
-import type { NamedContent } from "../formats/write/zip";
 import { sha256 as hashOf } from "../math/hashes";
-import { checkOptions, didYouMean, InputError, UsageError } from "../trace/errors";
+import { didYouMean, InputError, UsageError } from "../trace/errors";
+import { listed } from "../trace/format";
 import type { OnWarning } from "./dataset";
 import { contentOf, disk, fileAt, nameOf, type Source } from "./disk";
-import { filesOfSource, sourcesOfPin } from "./document";
+import { filesOfSource } from "./document";
 import { computeHere } from "./execution";
 import { withThreads } from "./node-threads";
 import { describeProblem, type SpellOption } from "./open";
-import { openProject } from "./project-zip";
+import { codeIn } from "./own-code";
+import { openProject, pathInZip } from "./project-zip";
+import type { Compute } from "./runs";
 import { isSample } from "./sample-ids";
 import { sampleWithId } from "./sample-resources";
 import type { Project, SavedFile, SavedSource } from "./saved";
 import { Workspace } from "./workspace";
 
-// A saved project outside the dashboard: finding its traces, and making its figures again.
+// A saved project outside the dashboard: finding and opening its traces.
 
 export interface ProjectOptions {
   /**
@@ -24,9 +26,13 @@ export interface ProjectOptions {
    * it.
    */
   inputs?: Record<string, Source>;
+  /** Lets the project's own code run, with all your rights. Read it first. */
+  allowCode?: boolean;
   onWarning?: OnWarning;
   spellOption?: SpellOption;
 }
+
+export class CodeRefusal extends UsageError {}
 
 export interface FoundProject {
   project: Project;
@@ -34,12 +40,16 @@ export interface FoundProject {
   zipped: Map<string, Blob>;
   /** Throws if the file is missing, or has changed. */
   find(file: SavedFile): Promise<Source>;
+  /** Throws if there are any of these modules or programs, unless the project's code may run. */
+  checkCode(paths: string[]): void;
+  /** For the project's own runs. */
+  compute: Compute;
 }
 
 /** Traces are looked for among the `inputs`, else in the project's zip, else beside the project. */
 export async function findProject(
   source: Source,
-  { inputs = {}, onWarning, spellOption }: ProjectOptions,
+  { inputs = {}, allowCode, onWarning, spellOption }: ProjectOptions,
   { acceptsChanged }: { acceptsChanged: boolean },
 ): Promise<FoundProject> {
   const chunks: Uint8Array[] = [];
@@ -67,7 +77,7 @@ export async function findProject(
     const file =
       named ??
       zipped.get(sha256) ??
-      (typeof source === "string" ? beside(source, name) : undefined);
+      (typeof source === "string" ? beside(source, name, sha256) : undefined);
     if (file === undefined || (typeof file === "string" && !disk().fs.existsSync(file)))
       throw new InputError(
         `The project needs ${name}${file ? `, and ${file} does not exist` : ""}. ${remedy}`,
@@ -79,7 +89,18 @@ export async function findProject(
     onWarning?.(`${changed} The figures are made from it all the same.`);
     return file;
   }
-  return { project, zipped, find };
+
+  function checkCode(paths: string[]): void {
+    if (allowCode === true || paths.length === 0) return;
+    throw new CodeRefusal(
+      `${nameOf(source)} runs code of its own: ${listed.format(paths)}. Code can do anything that you can, so read it first, in the dashboard or in the project's file. To run it, add ${spellOption?.("allowCode") ?? "allowCode: true"}.`,
+    );
+  }
+  const compute: Compute = async (plan, ...rest) => {
+    checkCode(Object.keys(codeIn(plan.parameters)));
+    return computeHere(plan, ...rest);
+  };
+  return { project, zipped, find, checkCode, compute };
 }
 
 /** Like `contentOf`, with the file's name in any error. */
@@ -91,12 +112,18 @@ async function* bytesOf(source: Source): Chunks {
   }
 }
 
-/** Looks beside the project file. The name includes a folder if the file was opened as part of one. */
-function beside(projectPath: string, name: string): string {
+/**
+ * Looks beside the project file, and where its zip would have unpacked the file. The name includes a
+ * folder if the file was opened as part of one.
+ */
+function beside(projectPath: string, name: string, sha256: string): string {
   const { fs, basename, dirname, join } = disk();
   const folder = dirname(projectPath);
   const inFolder = name.split("/").includes("..") ? [] : [join(folder, name)];
-  return inFolder.find(fs.existsSync) ?? join(folder, basename(name));
+  return (
+    [join(folder, pathInZip(name, sha256)), ...inFolder].find(fs.existsSync) ??
+    join(folder, basename(name))
+  );
 }
 
 export async function openSource(
@@ -125,45 +152,4 @@ export async function openSource(
   }
   const [{ trace }] = datasets;
   return new Workspace({ ...trace, info: { ...trace.info, name: source.name } });
-}
-
-/** Makes a project's pinned figures again. Each has its PDF, SVG, data, script, caption and references. */
-export async function* replayProject(
-  source: Source,
-  options: ProjectOptions = {},
-): AsyncIterable<{ name: string; files: NamedContent[] }> {
-  checkOptions(options, ["inputs", "onWarning", "spellOption"]);
-  const found = await findProject(source, options, { acceptsChanged: true });
-  const { sources, figures } = found.project;
-  const workspaces = new Map<string, Workspace>();
-  for (const each of sources) {
-    if (figures.flatMap(sourcesOfPin).includes(each.sha256))
-      workspaces.set(each.sha256, await openSource(each, found));
-  }
-  const [{ FigureBuilder }, { filesOf, FILE_KINDS, numberedStems }] = await Promise.all([
-    import("./export/figure-builder"),
-    import("./export/files"),
-  ]);
-  const builder = new FigureBuilder((hash) => workspaces.get(hash) as Workspace);
-  for (const [i, stem] of numberedStems(figures).entries()) {
-    const { name } = figures[i];
-    const files: NamedContent[] = [];
-    try {
-      const layout = await builder.layOut(figures[i], computeHere);
-      const warn = (message: string) => options.onWarning?.(`${stem}: ${message}`);
-      for await (const file of filesOf(builder, computeHere, {
-        layout,
-        stem,
-        kinds: FILE_KINDS,
-        warn,
-      }))
-        files.push(file);
-    } catch (error) {
-      if (!(error instanceof InputError || error instanceof UsageError)) throw error;
-      throw new InputError(
-        `${nameOf(source)}: the figure "${name}" cannot be made. ${error.message}`,
-      );
-    }
-    yield { name, files };
-  }
 }

@@ -1,12 +1,15 @@
 import type { Analysis, Parameters } from "../contracts/analysis";
 import { resolveParameters } from "../contracts/parameters";
 import { InputError, UsageError } from "../trace/errors";
-import { computeHere } from "./execution";
+import { disk } from "./disk";
+import { sourcesIn } from "./document";
+import { codeIn, pathsIn, readCode } from "./own-code";
 import { planRun } from "./planning";
 import { asInput, fork, restore, setupOf } from "./recipes";
 import { runsUsedBy } from "./run-list";
-import type { Project, SavedSource, SavedView } from "./saved";
+import type { Project, SavedSource, SavedView, TraceSetup } from "./saved";
 import { type FoundProject, openSource, type ProjectOptions } from "./saved-project";
+import { parametersFrom } from "./shared-parameters";
 import type { Workspace } from "./workspace";
 
 // An analysis as a saved project has it: which trace, parameters and inputs.
@@ -21,8 +24,17 @@ export interface RequestOptions extends ProjectOptions {
   source?: string;
 }
 
-export const sourcesOf = (request: SavedRequest) =>
-  [request, ...request.inputs].map(({ source }) => source);
+/** What a source needs in force for a request: its columns, its rules, and the runs that those use. */
+function setupIn(project: Project, hash: string): TraceSetup {
+  const { rules, computed = [], runs } = sourceOf(project, hash);
+  return { rules, computed, runs: runsUsedBy(runs, [...rules, ...computed]) };
+}
+
+/** The request's sources, and the tables that are joined to them. */
+export function sourcesOf(request: SavedRequest, project: Project): string[] {
+  const own = [request, ...request.inputs].map(({ source }) => source);
+  return [...new Set([...own, ...own.flatMap((hash) => sourcesIn(setupIn(project, hash)))])];
+}
 
 export function sourceOf({ sources }: Project, hash: string): SavedSource {
   const source = sources.find(({ sha256 }) => sha256 === hash);
@@ -36,18 +48,17 @@ export function sourceOf({ sources }: Project, hash: string): SavedSource {
 export async function openedFor(request: SavedRequest, found: FoundProject) {
   const opened = new Map<string, Workspace>();
   const workspaceOf = (source: string) => opened.get(source) as Workspace;
-  for (const hash of new Set(sourcesOf(request))) {
-    const source = sourceOf(found.project, hash);
-    const { rules, computed = [] } = source;
-    const runs = runsUsedBy(source.runs, [...rules, ...computed]);
-    opened.set(hash, await openSource(source, found));
-    await restore(workspaceOf(hash), { rules, computed, runs }, computeHere, workspaceOf);
-  }
+  const { project, compute } = found;
+  for (const hash of sourcesOf(request, project))
+    opened.set(hash, await openSource(sourceOf(project, hash), found));
+  for (const hash of new Set([request, ...request.inputs].map(({ source }) => source)))
+    await restore(workspaceOf(hash), setupIn(project, hash), compute, workspaceOf);
   const others: Workspace[] = [];
   for (const { source } of request.inputs) {
     // Keep only what the input's recipe will hold, so that the project gives the same result.
     const whole = workspaceOf(source);
-    others.push(await fork(whole, setupOf(whole), computeHere, workspaceOf));
+    const columns = whole.state.computed.map(({ name }) => name);
+    others.push(await fork(whole, setupOf(whole, columns), compute, workspaceOf));
   }
   const workspace = workspaceOf(request.source);
   const inputs = request.inputs.map(({ name, source }, i) => asInput(others[i], name, source));
@@ -59,27 +70,38 @@ export async function openedFor(request: SavedRequest, found: FoundProject) {
 }
 
 /** The request that the dashboard would repeat, with all its parts and with `--set` applied. */
-export function requestIn(
-  project: Project,
+export async function requestIn(
+  { project, checkCode }: FoundProject,
   analysis: Analysis,
   options: RequestOptions,
-): SavedRequest {
+  keepsInput: (input: { name: string }) => boolean = () => true,
+): Promise<SavedRequest> {
   const { parameters = {} } = options;
-  const { id, study } = analysis;
+  const { id } = analysis;
   const source = chosenSource(project, id, options);
   const run = source.runs.findLast((each) => each.analysis === id);
   const view = source.views?.[id];
-  const tables = (study?.tables ?? []).map((table) => [table.id, project.tables?.[table.id]]);
+  const inputs = (view?.inputs ?? run?.inputs ?? [])
+    .filter(keepsInput)
+    .map(({ name, source }) => ({ name, source }));
   const { only: _, ...saved } = (run ?? view)?.parameters ?? {};
-  const own = "cluster" in analysis.inputs && { cluster: source.cluster };
-  const given = { ...saved, ...Object.fromEntries(tables), ...own, ...parameters };
+  const shared = parametersFrom(project, analysis, source.sha256, inputs);
+  const given = { ...saved, ...shared, ...parameters };
+  // Only a file that the caller names is their own. All other code comes with the project.
+  const onDisk = pathsIn(analysis, parameters).filter((path) => disk().fs.existsSync(path));
+  const paths = pathsIn(analysis, given);
+  const held = { ...codeIn(saved), ...codeIn(shared) };
+  const absent = pathsIn(analysis, parameters).filter((path) => !Object.hasOwn(held, path));
+  const own = await readCode([...new Set([...onDisk, ...absent])]);
+  checkCode(paths.filter((path) => !Object.hasOwn(own, path)));
+  if (paths.length > 0) given.code = { ...held, ...own };
   const resolved = resolveParameters(analysis, given);
   return {
     analysis: id,
     source: source.sha256,
     // Defaults that depend on the log are filled in once it is open.
     parameters: analysis.suitedTo ? given : resolved,
-    inputs: (view?.inputs ?? run?.inputs ?? []).map(({ name, source }) => ({ name, source })),
+    inputs,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Value } from "../contracts/analysis";
-import { editsSchema, MAX_PANELS, styleSchema } from "../figures/style";
+import { editsSchema, MAX_PANELS, styleSchema, tableEditsSchema } from "../figures/style";
 import type { ImportSettings } from "../formats/settings";
 import { importSettingsSchema } from "../formats/settings-schema";
 import { clusterSchema } from "../trace/cluster/schema";
@@ -19,7 +19,14 @@ const digest = z.string().regex(/^[0-9a-f]{64}$/);
 
 const rule = z.object({ name: z.string(), expression: z.string(), enabled: z.boolean() });
 
-const computed = z.object({ name: z.string(), expression: z.string() });
+const computed = z.object({
+  name: z.string(),
+  /** For a column that is joined from a `table`: its key there, in quotes. */
+  expression: z.string(),
+  table: sourceId.optional(),
+  /** That table's import settings, so that a run is out of date once they change. */
+  reading: z.string().optional(),
+});
 
 const input = { name: z.string(), source: sourceId };
 
@@ -68,7 +75,10 @@ const recipe = z.object({
   inputs: z.array(inputRecipe).optional(),
   analysis: z.string(),
   parameters,
+  /** The id of a figure, or of a table. */
   figure: z.string(),
+  /** What the caption calls the trace. */
+  shortName: z.string().optional(),
   selection: z.array(z.object({ source: z.string(), expression: z.string() })),
   zoom: span.optional(),
   camera: camera.optional(),
@@ -81,6 +91,7 @@ const pin = z.object({
     .array(z.object({ recipe, edits: editsSchema.default({}) }))
     .min(1)
     .max(MAX_PANELS),
+  table: tableEditsSchema.optional(),
   style: styleSchema.prefault({}),
 });
 
@@ -114,6 +125,7 @@ const source = z.object({
   ...fileIdentity,
   files: z.array(file).min(1).optional(),
   kind: z.string().optional(),
+  shortName: z.string().optional(),
   settings: (importSettingsSchema as z.ZodType<ImportSettings>).optional(),
   ...setup.shape,
   views: z.record(z.string(), viewSchema).optional(),
@@ -133,6 +145,12 @@ const report = z.object({
   zone: importSettingsSchema.shape.zone,
 });
 
+const module = z.object({
+  name: z.string(),
+  kind: z.enum(["policy", "predictor"]),
+  text: z.string(),
+});
+
 export const projectSchema = z.object({
   format: z.literal(FORMAT),
   version: z.literal(FORMAT_VERSION),
@@ -142,13 +160,14 @@ export const projectSchema = z.object({
   figures: z.array(pin),
   reports: z.array(report).optional(),
   tables: z.record(z.string(), z.array(z.record(z.string(), cell))).optional(),
+  modules: z.array(module).optional(),
   style: styleSchema.optional(),
   results: z.record(digest, z.string()).optional(),
 });
 
 /** Defines the workload that analyses run on. */
 export type Rule = z.output<typeof rule>;
-/** A column that the user has defined. */
+/** A column that the user has defined, or joined from a table. */
 export type Computed = z.output<typeof computed>;
 /** The rules, with the runs and computed columns that go with them. */
 export type TraceSetup = z.output<typeof setup>;
@@ -160,13 +179,15 @@ export type RunRecipe = z.output<typeof run>;
 export type InputRecipe = z.output<typeof inputRecipe>;
 /** All that it takes to make a figure again. */
 export type Recipe = z.output<typeof recipe>;
-/** A pinned figure, of one panel or several. */
+/** A pinned figure, of one panel or several. With `table`, its one panel is a table. */
 export type Pin = z.output<typeof pin>;
 export type SavedFile = z.output<typeof file>;
 /** A trace in the project: one whole file or those in `files`, with its import settings and work. */
 export type SavedSource = z.output<typeof source>;
 /** A usage report that can be applied to any log. */
 export type SavedReport = z.output<typeof report>;
+/** A policy or a predictor that the user has written. */
+export type SavedModule = z.output<typeof module>;
 export type Project = z.output<typeof projectSchema>;
 /** A run that has been asked for, with its parameters as they were typed. */
 export type RunRequest = z.output<typeof request>;

@@ -10,10 +10,12 @@ import type { Clause } from "../query/selection";
 import { InputError } from "../trace/errors";
 import type { Trace } from "../trace/trace";
 import { keyOf } from "./document";
-import { executePlan, throttledProgress } from "./execution";
+import { executePlan } from "./execution";
 import { type JobQuery, jobPage, jobsCsv, prepareOrder } from "./job-rows";
+import { isAboutJobs, planJoin } from "./joined";
 import { LiveWorkspace } from "./live-workspace";
 import type { GivenFile, Loader } from "./loader";
+import { throttledProgress } from "./packed-plan";
 import { finishedRun, planRun } from "./planning";
 import { presentDeferredParts, presentQuickParts, type ViewRequest } from "./presenting";
 import type { PreviewRequest } from "./previews";
@@ -190,9 +192,14 @@ export class Session {
 
   /** Brings a trace into line with the document, as far as its results allow. */
   apply(trace: string, setup: TraceSetup): Promise<LiveState> {
-    const readingOf = (source: string) =>
-      this.#workspaces.get(source)?.workspace.results.reading ?? "";
-    return this.#live(trace).apply(setup, readingOf);
+    return this.#live(trace).apply(setup, (source) => this.#workspaces.get(source)?.workspace);
+  }
+
+  /** The columns that a trace would have with a table joined. Undefined if the table is not about jobs. */
+  async planJoin(trace: string, source: string) {
+    const { all, state } = await this.#settled(trace);
+    const table = this.workspace(source).trace;
+    return isAboutJobs(table, all) ? planJoin(all, state.computed, table, source) : undefined;
   }
 
   /** Obtains the result of a run that `apply` left waiting. */

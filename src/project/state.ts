@@ -4,6 +4,7 @@ import type { Clock } from "../math/calendar";
 import { rowsWhere } from "../query/selector";
 import { DERIVED, type Jobs } from "../trace/jobs";
 import { ALL_RESOURCES, type ResourceId, resourceOf } from "../trace/resources";
+import type { LogUse } from "../trace/screening";
 import type { TraceInfo } from "../trace/trace";
 import type { Runs } from "./runs";
 import type { Computed, Rule, RunRecipe } from "./saved";
@@ -12,6 +13,7 @@ export interface RunState extends RunRecipe {
   /** The number of jobs that it ran on. */
   jobs: number;
   notes: string[];
+  uses?: LogUse[];
   /** It is shown, and the rules, or a computed column that it reads, have changed since it ran. */
   outOfDate: boolean;
   /** A rule or a computed column uses it, so it can be neither replaced nor removed. */

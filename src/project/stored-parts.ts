@@ -31,7 +31,7 @@ export async function digestOf(plan: Plan): Promise<string> {
     await Promise.all(
       inputsRead(plan).map(async ({ name, jobs }) => [
         name,
-        await fingerprintOf(jobs, analysis.readsOfInput?.(jobs) ?? []),
+        await fingerprintOf(jobs, analysis.readsOfInput?.(jobs, parameters) ?? []),
       ]),
     ),
   ];
@@ -95,14 +95,14 @@ export async function resultFromStored(
   { digest, parts: packed, parameters: saved = {} }: Partial<Stored & RunRecipe> = {},
 ): Promise<KeptResult | undefined> {
   if (packed === undefined || digest !== (await digestOf(asTyped(plan, saved)))) return undefined;
-  const { analysis, parameters, workload, inputs } = plan;
+  const { analysis, parameters, workload, title, inputs } = plan;
   const { run, parts } = await analysis.load();
   try {
     const earlier = await unpackParts(packed);
     if (!parts?.(workload.jobs, parameters, inputs).every((part) => earlier[part]))
       throw new InputError("it lacks some runs");
     return {
-      ...run(workload.jobs, parameters, { earlier, inputs }),
+      ...run(workload.jobs, parameters, { earlier, title, inputs }),
       stored: { digest: await digestOf(plan), parts: packed },
     };
   } catch (error) {

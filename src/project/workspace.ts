@@ -14,6 +14,7 @@ import { upgraded } from "../trace/expression/upgrade";
 import { Jobs } from "../trace/jobs";
 import type { Trace, TraceInfo } from "../trace/trace";
 import { ComputedColumns, type OnProblem, rethrow } from "./computed";
+import { planJoin } from "./joined";
 import { Results } from "./results";
 import { type Run, Runs, recipeOf, type Workload } from "./runs";
 import type { Computed, Rule, TraceSetup } from "./saved";
@@ -43,6 +44,8 @@ export class Workspace {
   /** The jobs before the rules. */
   readonly all: Jobs;
   readonly runs: Runs;
+  /** By source, the tables that columns may be joined from. */
+  readonly tables: Map<string, Trace>;
   readonly #computed: ComputedColumns;
   /** By source, the brushes that the figures on screen can make. */
   readonly #brushes = new Map<string, ExpectedBrush[]>();
@@ -51,12 +54,13 @@ export class Workspace {
   #rules: Rule[] = [];
   #workload: Workload;
 
-  constructor(trace: Trace, results = new Results()) {
+  constructor(trace: Trace, results = new Results(), tables?: Map<string, Trace>) {
+    this.tables = new Map(tables);
     this.trace = trace;
     this.results = results;
     this.all = new Jobs({ ...trace.jobs, synthetic: trace.info.synthetic });
     this.runs = new Runs(this.all);
-    this.#computed = new ComputedColumns(this.all);
+    this.#computed = new ComputedColumns(this.all, this.tables);
     this.#workload = this.#workloadUnder([], []);
   }
 
@@ -114,6 +118,14 @@ export class Workspace {
     }
   }
 
+  /** Adds a table's columns, and returns an account of what matched. */
+  join(table: Trace, source: string): string {
+    const { computed, account } = planJoin(this.all, this.#computed.list, table, source);
+    this.tables.set(source, table);
+    this.setComputed(computed);
+    return account;
+  }
+
   setRuns(runs: Run[]): void {
     const { all } = this.runs;
     if (runs.length === all.length && runs.every((run, i) => run === all[i])) return;
@@ -132,6 +144,7 @@ export class Workspace {
   evaluateAhead(holders: (Rule | Computed)[]): void {
     const masks: Mask[] = [];
     for (const holder of holders) {
+      if ("table" in holder) continue;
       try {
         const { expression } = this.qualified({ expression: this.#read(holder.expression, true) });
         if (!("enabled" in holder)) computedColumn(holder.name, expression, this.all);
@@ -175,6 +188,7 @@ export class Workspace {
         ...recipeOf(run),
         jobs: run.workload.jobs.count,
         notes: run.result.notes,
+        uses: run.result.uses,
         outOfDate:
           this.runs.shownFor(run.analysis).includes(run) &&
           (run.workload.key !== this.#workload.key ||

@@ -1,9 +1,10 @@
-import { type Table, type TableColumn, tableCsv } from "../figures/table";
+import { type Table, type TableColumn, tableCsv, withMargins } from "../figures/table";
+import { ALL_UNITS, cellTexts } from "../figures/table-text";
 import type { Cell } from "../trace/columns";
-import { formatTime, formatValue } from "../trace/format";
+import { formatTime } from "../trace/format";
 import { latexText } from "./latex";
 
-const MAX_UNSCALED_COLUMNS = 7;
+const MAX_COLUMNS_IN_FOOTNOTE_SIZE = 7;
 const SHRUNK_TO_FIT = String.raw`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}`;
 const WIDEST_COLUMN = 50;
 const HEADING_LINE = /\S.{0,9}(?=\s|$)|\S+/g;
@@ -16,9 +17,10 @@ interface TableFormat {
   write(table: Table, warn: Warn): string | Promise<Blob>;
 }
 
-/** By file extension. CSV and xlsx hold unrounded numbers; the others are for reading. */
+/** By file extension. CSV, Parquet and xlsx hold unrounded numbers; the others are for reading. */
 export const TABLE_FORMATS = {
   csv: { name: "CSV", maxRows: Infinity, write: tableCsv },
+  parquet: { name: "Parquet", maxRows: Infinity, write: tableParquet },
   xlsx: { name: "Excel", maxRows: 100_000, write: tableXlsx },
   md: { name: "Markdown", maxRows: 10_000, write: tableMarkdown },
   tex: { name: "LaTeX", maxRows: 10_000, write: tableLatex },
@@ -26,71 +28,99 @@ export const TABLE_FORMATS = {
 
 export type TableExtension = keyof typeof TABLE_FORMATS;
 
-/** Durations keep their own units; other numbers of a column get the same decimals, so that they line up. */
-function readable({ columns, rows, clock }: Table): string[][] {
-  const writers = columns.map(({ key, unit }) => {
-    const defaultText = (cell: Cell) => formatValue(cell, unit, clock);
-    if (unit !== "number" && unit !== "share") return defaultText;
-    const decimals = rows.reduce(
-      (most, row) => Math.max(most, /\.(\d+)/.exec(defaultText(row[key]))?.[1].length ?? 0),
-      0,
-    );
-    const digits = {
-      minimumFractionDigits: Math.min(decimals, 6),
-      maximumFractionDigits: Math.min(decimals, 6),
-    };
-    const fixed = new Intl.NumberFormat("en-US", {
-      ...digits,
-      style: unit === "share" ? "percent" : "decimal",
-    });
-    return (cell: Cell) =>
-      typeof cell === "number" && Math.abs(cell) < 1e12 ? fixed.format(cell) : defaultText(cell);
-  });
-  return [
-    columns.map(({ label }) => label),
-    ...rows.map((row) => columns.map(({ key }, i) => writers[i](row[key]))),
-  ];
+/** In an export of any table, durations keep their own units. Other numbers of a column line up. */
+const PLAIN_NUMBERS: TableColumn["unit"][] = ["number", "share"];
+
+/** The headings and the rows as text that is safe in some markup, with the best values in `bold`. */
+function readable(
+  table: Table,
+  aligned: TableColumn["unit"][],
+  safe: (text: string) => string,
+  bold: (text: string) => string,
+) {
+  return cellTexts(table, aligned).map((cells, row) =>
+    cells.map((cell, i) =>
+      table.rowStyles?.[row].bold === table.columns[i].key ? bold(safe(cell)) : safe(cell),
+    ),
+  );
 }
 
 function captionOf({ title, hint, scope }: Table): string {
   return [`${title}.`, hint && `${hint}.`, scope].filter(Boolean).join(" ");
 }
 
+export const markdownText = (text: string) =>
+  text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
+
 function tableMarkdown(table: Table): string {
-  const escaped = (text: string) => text.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&~$]/g, "\\$&");
-  const [head, ...body] = readable(table).map((cells) => cells.map(escaped));
+  const head = table.columns.map(({ label }) => markdownText(label));
   const rule = table.columns.map(({ unit }) => (unit === "text" ? ":--" : "--:"));
+  const body = readable(table, PLAIN_NUMBERS, markdownText, (text) => `**${text}**`);
   const lines = [head, rule, ...body].map((cells) => `| ${cells.join(" | ")} |\n`);
-  return `${lines.join("")}\n${escaped(captionOf(table))}\n`;
+  return `${lines.join("")}\n${markdownText(captionOf(table))}\n`;
 }
 
 function tableLatex(table: Table, warn: Warn): string {
+  const float = { caption: captionOf(table), environment: "table*", aligned: PLAIN_NUMBERS };
+  return `% Needs \\usepackage{booktabs,graphicx}\n${latexTable(table, float, warn)}`;
+}
+
+interface Float {
+  caption: string;
+  environment: string;
+  label?: string;
+  /** The units whose columns are each written in one unit. By default, all. */
+  aligned?: TableColumn["unit"][];
+}
+
+/** A table that is shrunk if it is wider than its column or page. */
+export function latexTable(
+  table: Table,
+  { caption, environment, label, aligned = ALL_UNITS }: Float,
+  warn: Warn,
+): string {
   const sides = table.columns.map(({ unit }) => (unit === "text" ? "l" : "r"));
   const line = (cells: string[]) => `    ${cells.join(" & ")} \\\\`;
-  const [labels, ...rows] = readable(table);
+  const safe = (text: string) => latexText(text, warn);
   // Long headings are stacked, or the table would be wider than a page.
-  const stacked = (label: string, i: number) => {
-    const parts = (label.match(HEADING_LINE) ?? []).map((part) => latexText(part, warn));
+  const stacked = ({ label }: TableColumn, i: number) => {
+    const parts = (label.match(HEADING_LINE) ?? []).map(safe);
     return parts.length > 1 ? `\\shortstack[${sides[i]}]{${parts.join("\\\\")}}` : parts.join("");
   };
-  const head = line(labels.map(stacked));
-  const body = rows.map((cells) => line(cells.map((cell) => latexText(cell, warn))));
-  const isWide = sides.length > MAX_UNSCALED_COLUMNS;
+  const isSummary = (row: number) => table.rowStyles?.[row]?.isSummary ?? false;
+  const body = readable(table, aligned, safe, (text) => `\\textbf{\\boldmath ${text}}`).flatMap(
+    (cells, row) => [
+      ...(row > 0 && isSummary(row) !== isSummary(row - 1) ? ["    \\midrule"] : []),
+      line(cells),
+    ],
+  );
+  const isWide = sides.length > MAX_COLUMNS_IN_FOOTNOTE_SIZE;
   return [
-    `% Needs \\usepackage{booktabs${isWide ? ",graphicx" : ""}}`,
-    "\\begin{table*}",
+    `\\begin{${environment}}`,
     `  \\centering\\${isWide ? "scriptsize" : "footnotesize"}\\setlength{\\tabcolsep}{3.5pt}`,
-    `  \\caption{${latexText(captionOf(table), warn)}}`,
-    ...(isWide ? [`  ${SHRUNK_TO_FIT}{%`] : []),
+    `  \\caption{${safe(caption)}}`,
+    ...(label ? [`  \\label{${label}}`] : []),
+    `  ${SHRUNK_TO_FIT}{%`,
     `  \\begin{tabular}{${sides.join("")}}`,
     "    \\toprule",
-    head,
+    line(table.columns.map(stacked)),
     "    \\midrule",
     ...body,
     "    \\bottomrule",
-    `  \\end{tabular}${isWide ? "}" : ""}`,
-    "\\end{table*}\n",
+    "  \\end{tabular}}",
+    `\\end{${environment}}\n`,
   ].join("\n");
+}
+
+async function tableParquet(table: Table): Promise<Blob> {
+  const { parquetBytes } = await import("../trace/parquet-bytes");
+  const { rows, clock } = table;
+  const columns = withMargins(table.columns).map(({ key, unit }) => ({
+    name: key,
+    unit,
+    cellAt: (row: number) => rows[row][key],
+  }));
+  return new Blob([...parquetBytes(columns, rows.length, clock)]);
 }
 
 const XLSX_UNITS: Partial<Record<TableColumn["unit"], { suffix?: string; format: string }>> = {
@@ -104,7 +134,9 @@ const XLSX_UNITS: Partial<Record<TableColumn["unit"], { suffix?: string; format:
 
 async function tableXlsx(table: Table): Promise<Blob> {
   const { default: writeXlsx } = await import("write-excel-file/universal");
-  return writeXlsx([{ ...sheetOf(table), sheet: "Sheet1" }]).toBlob();
+  return writeXlsx([
+    { ...sheetOf({ ...table, columns: withMargins(table.columns) }), sheet: "Sheet1" },
+  ]).toBlob();
 }
 
 /**

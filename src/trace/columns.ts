@@ -36,6 +36,8 @@ export interface NumberColumn<Values extends Numbers = Numbers> {
   findings?: FoundJobs[];
   /** The expression of a computed column. */
   formula?: string;
+  /** The name of the table that it was joined from. */
+  joinedFrom?: string;
 }
 
 /** Each job has an index into `texts`, or −1 for unknown. Only the texts of ids may repeat. */
@@ -45,6 +47,7 @@ export interface TextColumn {
   codes: Codes;
   texts: string[];
   formula?: string;
+  joinedFrom?: string;
 }
 
 export type Column<Values extends Numbers = Numbers> = NumberColumn<Values> | TextColumn;

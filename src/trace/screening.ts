@@ -7,6 +7,17 @@ import type { ColumnName, Jobs } from "./jobs";
 /** Each key completes "Left out 8 jobs …", and its function tests whether it applies to a job. */
 export type Exclusions = Record<string, (job: number) => boolean>;
 
+/** What a run made of one log, for a methods paragraph. */
+export interface LogUse {
+  jobs: number;
+  /** As in "100 processors". */
+  machine?: string;
+  excluded: { reason: string; count: number }[];
+  /** How many jobs were cut to their request, and how many took their run time as one. */
+  cut?: number;
+  standIns?: number;
+}
+
 /** The jobs that no exclusion applies to, and a note for each that left some out. */
 export function screenJobs(count: number, exclusions: Exclusions, purpose: string) {
   const tests = Object.values(exclusions);
@@ -19,12 +30,13 @@ export function screenJobs(count: number, exclusions: Exclusions, purpose: strin
       }
     return true;
   });
-  const notes = Object.keys(exclusions).flatMap((reason, i) =>
-    counts[i] > 0 ? [`Left out ${counted(counts[i], "job")} ${reason}.`] : [],
+  const excluded = Object.keys(exclusions).flatMap((reason, i) =>
+    counts[i] > 0 ? { reason, count: counts[i] } : [],
   );
+  const notes = excluded.map(({ reason, count }) => `Left out ${counted(count, "job")} ${reason}.`);
   if (rows.length === 0)
     throw new InputError([`No job is left to ${purpose}.`, ...notes].join(" "));
-  return { rows, notes };
+  return { rows, notes, excluded };
 }
 
 const TOLERATED_SHARE = 0.05;

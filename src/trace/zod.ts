@@ -42,7 +42,7 @@ function numberWanted(schema: z.ZodNumber, input: unknown): string {
   return limits.length > 0 ? `${kind}, ${limits.join(" and ")}` : kind;
 }
 
-function oneOf(input: unknown, choices: unknown[]): string {
+export function oneOf(input: unknown, choices: unknown[]): string {
   const names = choices.map(String);
   const wanted = names.length > 1 ? `one of ${names.join(", ")}` : names[0];
   return `${didYouMean(String(input), names)}It must be ${wanted}`;

@@ -1,5 +1,6 @@
 import type { Remote } from "comlink";
 import type { Exports, Session } from "../index";
+import { openSandbox } from "./sandbox-frame";
 import type { Services } from "./session.worker";
 import sessionUrl from "./session.worker?worker&url";
 import { type Spawned, spawn } from "./spawn";
@@ -16,7 +17,7 @@ export const sessionFailure = new Promise<never>((_, reject) => {
 /** Starts the worker ahead of the first call, which would otherwise start it. */
 export function startSession(): Remote<Services> {
   if (!spawned) {
-    spawned = spawn<Services>(sessionUrl);
+    spawned = spawn<Services>(sessionUrl, openSandbox);
     spawned.failure.catch(fail);
   }
   return spawned.api;

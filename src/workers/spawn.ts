@@ -1,45 +1,54 @@
 import { createEndpoint, proxy, type Remote, transfer, wrap } from "comlink";
 import { startWorker } from "./start";
 
-export interface Spawned<Api> {
-  api: Remote<Api>;
+export type Spawned<Api> = Started<Remote<Api>>;
+
+export interface Started<Api> {
+  api: Api;
   /** Rejects if the worker cannot start or dies; Comlink alone would wait for ever. */
   failure: Promise<never>;
   stop(): void;
 }
 
-export function spawn<Api>(moduleUrl: string): Spawned<Api> {
+export function spawn<Api>(
+  moduleUrl: string,
+  onSandbox?: Parameters<typeof startWorker>[2],
+): Spawned<Api> {
   let fail: (error: Error) => void;
   const failure = new Promise<never>((_, reject) => {
     fail = reject;
   });
   failure.catch(() => {});
-  const { endpoint, stop } = startWorker(new URL(moduleUrl, import.meta.url).href, (message) => {
-    if (message) console.error(message);
-    const cause = message
-      ? "it met a fault, whose detail is in the console"
-      : "it could not be started";
-    fail(new Error(`A background worker stopped: ${cause}.`));
-  });
+  const { endpoint, stop } = startWorker(
+    new URL(moduleUrl, import.meta.url).href,
+    (message) => {
+      if (message) console.error(message);
+      const cause = message
+        ? "it met a fault, whose detail is in the console"
+        : "it could not be started";
+      fail(new Error(`A background worker stopped: ${cause}.`));
+    },
+    onSandbox,
+  );
   return { api: wrap<Api>(endpoint), failure, stop };
 }
 
-/** Workers that all run one module. One that has answered takes the next call, already warm. */
+/** Workers that are all alike. One that has answered takes the next call, already warm. */
 export class Workers<Api> {
-  readonly #moduleUrl: string;
+  readonly #start: () => Started<Api>;
   readonly #signal: AbortSignal;
-  readonly #idle: Spawned<Api>[] = [];
+  readonly #idle: Started<Api>[] = [];
 
-  constructor(moduleUrl: string, signal: AbortSignal) {
-    this.#moduleUrl = moduleUrl;
+  constructor(start: () => Started<Api>, signal: AbortSignal) {
+    this.#start = start;
     this.#signal = signal;
   }
 
   /** If the call fails or the signal aborts, its worker is ended. */
-  async call<T>(use: (api: Remote<Api>) => Promise<T>): Promise<T> {
+  async call<T>(use: (api: Api) => Promise<T>): Promise<T> {
     const signal = this.#signal;
     signal.throwIfAborted();
-    const worker = this.#idle.pop() ?? spawn<Api>(this.#moduleUrl);
+    const worker = this.#idle.pop() ?? this.#start();
     const aborted = new Promise<never>((_, reject) =>
       signal.addEventListener("abort", () => reject(signal.reason)),
     );

@@ -1,6 +1,7 @@
 // The page starts every worker, and each talks to its owner through a port, because in Firefox 153
 // a worker that starts another sometimes hangs for good.
 import type { Endpoint } from "comlink";
+import type { SandboxRequest } from "./sandbox-request";
 
 interface StartRequest {
   moduleUrl: string;
@@ -42,13 +43,20 @@ function startOnPage({ moduleUrl, calls, control }: StartRequest): void {
 }
 
 /** For the page, and for a worker that the page owns. */
-export function startWorker(moduleUrl: string, onError: (message: string | undefined) => void) {
+export function startWorker(
+  moduleUrl: string,
+  onError: (message: string | undefined) => void,
+  onSandbox?: (request: SandboxRequest) => unknown,
+) {
   const { port1: calls, port2: theirCalls } = new MessageChannel();
   const { port1: control, port2: theirControl } = new MessageChannel();
   const request: StartRequest = { moduleUrl, calls: theirCalls, control: theirControl };
   if ("document" in globalThis) startOnPage(request);
   else postMessage({ request }, { transfer: [theirCalls, theirControl] });
-  calls.onmessage = ({ data }) => data.request && startOnPage(data.request);
+  calls.onmessage = ({ data }) => {
+    if (data.request) startOnPage(data.request);
+    else if (data.sandbox) onSandbox?.(data.sandbox);
+  };
   control.onmessage = ({ data }) => onError(data);
   // Comlink would close a bare port once its proxy is collected, even with a call under way.
   const endpoint: Endpoint = {

@@ -13,8 +13,9 @@ import {
 import analysisUrl from "./analysis.worker?worker&url";
 import loaderUrl from "./loader.worker?worker&url";
 import { Pool } from "./pool";
+import { spawnSandbox } from "./sandbox";
 import scannerUrl from "./scanner.worker?worker&url";
-import { Workers, withHelpers } from "./spawn";
+import { spawn, Workers, withHelpers } from "./spawn";
 
 const COPIES_BUDGET_BYTES = 2 ** 29;
 
@@ -27,8 +28,16 @@ export function workerTasks(): Tasks {
       const controller = new AbortController();
       const { signal } = controller;
       const report: OnProgress = proxy((share: number) => onProgress?.(share));
-      const loaders = new Workers<Loader>(loaderUrl, signal);
-      const analysisWorkers = new Workers<typeof computePacked>(analysisUrl, signal);
+      const loaders = new Workers(() => spawn<Loader>(loaderUrl), signal);
+      const analysisWorkers = new Workers(() => spawn<typeof computePacked>(analysisUrl), signal);
+      /** By the code that the user has let them run. */
+      const sandboxes = new Map<string, Workers<typeof computePacked>>();
+      function sandboxesFor(code: Record<string, unknown>) {
+        const key = JSON.stringify(code);
+        const workers = sandboxes.get(key) ?? new Workers(() => spawnSandbox(code), signal);
+        sandboxes.set(key, workers);
+        return workers;
+      }
       running.set(task, controller);
       try {
         return await work({
@@ -42,11 +51,16 @@ export function workerTasks(): Tasks {
           async compute(plan, earlier, listener = report) {
             const pause = takingTurns(signal);
             const packed = await packPlan(plan, earlier, pause);
+            const code = plan.parameters.code as Record<string, unknown> | undefined;
             const send = () =>
-              analysisWorkers.call(async (compute) => {
-                const copy = await withOwnArrays(packed, pause);
-                return compute(transfer(copy, largeBuffersIn(copy)), proxy(listener));
-              });
+              code
+                ? sandboxesFor(code).call(async (compute) =>
+                    compute(await withOwnArrays(packed, pause), listener),
+                  )
+                : analysisWorkers.call(async (compute) => {
+                    const copy = await withOwnArrays(packed, pause);
+                    return compute(transfer(copy, largeBuffersIn(copy)), proxy(listener));
+                  });
             // A preview does not wait for the long runs of other views.
             return plan.isPreview ? send() : pool.run(bytesIn(packed), send);
           },
@@ -54,7 +68,7 @@ export function workerTasks(): Tasks {
       } finally {
         // If one of its workers failed, the others need not go on.
         controller.abort();
-        analysisWorkers.stopIdle();
+        for (const workers of [analysisWorkers, ...sandboxes.values()]) workers.stopIdle();
         running.delete(task);
       }
     },

@@ -3,16 +3,19 @@ import { accuraciesOf, scoresOf } from "../../engines/prediction/scores";
 import { fieldAxis, linearAxis } from "../../figures/charts/axes";
 import { binned } from "../../figures/charts/binning";
 import { scatterLayers } from "../../figures/charts/scatter";
+import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import { selectionSubsets } from "../../figures/charts/subsets";
 import type { Figure, Layer } from "../../figures/figure";
+import { findingsTable } from "../../figures/findings";
 import { deferredIfSelected, type Viewport } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { binsOf } from "../../math/bins";
 import { cached } from "../../math/cache";
 import { sumsBy } from "../../query/aggregates";
-import type { RowSet } from "../../query/row-set";
+import { type RowSet, rowSetOf, within } from "../../query/row-set";
 import { formatRange } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
+import { isColumn } from "../../trace/method-names";
 import { coverage, percentiles } from "./calibration";
 import { ratioHistograms, residualAutocorrelation, signedErrors } from "./errors";
 import type { ForecastRun } from "./run";
@@ -26,6 +29,7 @@ export function present(runs: ForecastRun[], viewport: Viewport) {
   return {
     tables: {
       scores: deferredIfSelected(runs[0].selection, () => scoresTable(runs)),
+      findings: cautionsOf(runs),
       classes: classTable(runs),
     },
     figures: {
@@ -44,15 +48,52 @@ const scoresAmong = cached((rows: RowSet | undefined, issued: IssuedForecasts, j
   scoresOf(jobs, issued, rows?.first(Infinity)),
 );
 
+function cautionsOf(runs: ForecastRun[]): Table | undefined {
+  const rows = runs.flatMap(({ result }) => result.tables.flatMap(({ rows }) => rows));
+  const sentences = [...new Set(rows.map(({ finding }) => String(finding)))];
+  return rows.length > 0
+    ? findingsTable(runs[0].jobs.clock, { "Your columns": sentences })
+    : undefined;
+}
+
+const withForecasts = cached((...forecasts: Float64Array[]) => {
+  const mask = new Uint8Array(forecasts[0].length).map((_, job) =>
+    Number(forecasts.every((each) => !Number.isNaN(each[job]))),
+  );
+  return mask.includes(0) ? rowSetOf(mask) : undefined;
+});
+
+/** A column may cover only some jobs. The runs under the same rules are then compared on those. */
+function comparedRows(
+  { selection, rules }: ForecastRun,
+  runs: ForecastRun[],
+  ...ignored: string[]
+) {
+  const columns = runs.filter(
+    (run) =>
+      isColumn(run.parameters.predictor) && JSON.stringify(run.rules) === JSON.stringify(rules),
+  );
+  const covered =
+    columns.length > 0
+      ? withForecasts(...columns.map(({ result }) => result.model.forecast))
+      : undefined;
+  const selected = selection.rows(...ignored);
+  return {
+    rows: covered ? within(selected, covered) : selected,
+    isNarrowed: covered !== undefined,
+  };
+}
+
 function scoresTable(runs: ForecastRun[]): Table {
-  const rows = runs.map(({ label, jobs, result, selection }) => ({
-    run: label,
-    ...scoresAmong(selection.rows(), result.model, jobs),
+  const rows = runs.map((run) => ({
+    run: run.label,
+    ...scoresAmong(comparedRows(run, runs).rows, run.result.model, run.jobs),
   }));
+  const isNarrowed = runs.some((run) => comparedRows(run, runs).isNarrowed);
   return {
     id: "scores",
     title: "Scores",
-    hint: `Over the selected jobs. ${ACCURACY_HINT}`,
+    hint: `Over the selected jobs${isNarrowed ? " for which every column has a value" : ""}. ${ACCURACY_HINT}`,
     clock: runs[0].jobs.clock,
     columns: scoreColumns({ run: ["Predictor", "text"] }, rows),
     rows,
@@ -62,10 +103,16 @@ function scoresTable(runs: ForecastRun[]): Table {
 
 /** Runs whose rules differ from the last run's cover different jobs, so they get no column. */
 function classTable(runs: ForecastRun[]): Table {
-  const { jobs, selection, rules } = runs[runs.length - 1];
+  const last = runs[runs.length - 1];
+  const { jobs, rules } = last;
   const alike = runs.filter((run) => JSON.stringify(run.rules) === JSON.stringify(rules));
   const accuracies = alike.map(({ label, result }) => [label, accuraciesOf(jobs, result.model)]);
-  return accuracyByClass(jobs, selection, "user", Object.fromEntries(accuracies));
+  return accuracyByClass(
+    jobs,
+    comparedRows(last, runs, CLASS_SOURCE).rows,
+    "user",
+    Object.fromEntries(accuracies),
+  );
 }
 
 function accuracyOverTime(runs: ForecastRun[]): Figure {

@@ -1,10 +1,12 @@
 import { type Analysis, declareAnalysis } from "../../contracts/analysis";
 import { classes, JOB_TRACE } from "../../contracts/common-parameters";
+import { COLUMNS_INPUT, OWN_CODE } from "../../contracts/own-methods";
 import { LAST_TWO } from "../../contracts/references";
 import { PREDICTOR_NAMES } from "../../engines/prediction/ids";
 import { listed } from "../../trace/format";
+import { describeOwn, isColumn, isPath, shortName } from "../../trace/method-names";
 import { z } from "../../trace/zod";
-import { forecastFields, predictor, seed } from "./parameters";
+import { anyPredictor, forecastFields, ownFields, seed } from "./parameters";
 
 export const SCORES: Analysis["values"] = {
   jobs: { label: "Jobs scored", unit: "count" },
@@ -16,14 +18,14 @@ export const SCORES: Analysis["values"] = {
   intervalWidth: { label: "Median interval width", unit: "ratio" },
 };
 
-const parameters = z.object({ predictor, classes, seed });
+const parameters = z.object({ predictor: anyPredictor, classes, seed, ...OWN_CODE });
 export type ForecastParameters = z.output<typeof parameters>;
 
 export const forecast = declareAnalysis({
   id: "forecast",
   title: "Forecast",
   question: "How well can a job's run time be predicted when it is submitted?",
-  inputs: JOB_TRACE,
+  inputs: { ...JOB_TRACE, ...COLUMNS_INPUT },
   parameters,
   values: SCORES,
   columns: {
@@ -37,13 +39,21 @@ export const forecast = declareAnalysis({
   },
   keeps: "compared",
   preview: "start",
-  reads: ({ classes }) => forecastFields(classes),
-  label: ({ predictor }) => predictor,
+  reads: ({ classes, predictor }, jobs) => [
+    ...forecastFields(classes),
+    ...ownFields(jobs, [predictor]),
+  ],
+  methodsIn: ({ predictor }) => [predictor],
+  label: ({ predictor }) => shortName(predictor),
   method(_, jobs, all) {
     const named = new Set(
-      all.map(({ predictor }) => `${predictor} (${PREDICTOR_NAMES[predictor]})`),
+      all.map(
+        ({ predictor }) =>
+          `${shortName(predictor)} (${isColumn(predictor) || isPath(predictor) ? describeOwn(predictor) : PREDICTOR_NAMES[predictor]})`,
+      ),
     );
-    return `forecast the run times of ${jobs} with the predictor${named.size > 1 ? "s" : ""} ${listed.format(named)}`;
+    return `forecast the run times of ${jobs} with the predictor${named.size > 1 ? "s" : ""} ${listed.format(named)}, capped at the request`;
   },
+  says: ["predictor"],
   cites: ({ predictor }) => (predictor === "last-two" ? [LAST_TWO] : []),
 });

@@ -74,13 +74,12 @@ export function shownClass(
 /** One row per class, largest first, with the mean of each column of `accuracies`. */
 export function accuracyByClass(
   jobs: Jobs,
-  selection: Selection,
+  rows: RowSet | undefined,
   by: string,
   accuracies: Record<string, Float64Array>,
 ): Table {
   const classes = forecastClasses(jobs, by);
   const { codes, texts, label } = classes.column;
-  const rows = selection.rows(CLASS_SOURCE);
   const sizes = classSizes(jobs, classes, rows);
   const order = largestFirst(sizes);
   const sums = Object.entries(accuracies).map(

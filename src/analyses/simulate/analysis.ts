@@ -43,6 +43,8 @@ const PAGES = [
 export function present(runs: SimulationRun[], viewport: Viewport) {
   const all = comparedSchedules(runs);
   const fidelity = all.find(({ onNodes }) => onNodes?.fidelity)?.onNodes?.fidelity;
+  const trust = fidelity ? [fidelity.verdict, ...fidelity.details] : [];
+  const cautions = [...new Set(runs.flatMap(({ result }) => result.model.cautions ?? []))];
   // Only a replay on nodes has the last page.
   const count = PAGES.length - Number(!all.some(({ onNodes }) => onNodes));
   const sought = viewport.only?.figure ?? viewport.seek;
@@ -65,8 +67,9 @@ export function present(runs: SimulationRun[], viewport: Viewport) {
       pools: byPool(all),
       machine: machines(runs, refusals),
       findings:
-        fidelity &&
-        findingsTable(runs[0].jobs.clock, { Trust: [fidelity.verdict, ...fidelity.details] }),
+        trust.length + cautions.length > 0
+          ? findingsTable(runs[0].jobs.clock, { Trust: trust, "Your columns": cautions })
+          : undefined,
     },
     pages: { page, count },
   };

@@ -1,17 +1,20 @@
 import { groups } from "d3-array";
 import { declareAnalysis } from "../../contracts/analysis";
 import { CLUSTER_INPUT, JOB_TRACE } from "../../contracts/common-parameters";
+import { COLUMNS_INPUT } from "../../contracts/own-methods";
 import { BOUNDED_SLOWDOWN, LAST_TWO } from "../../contracts/references";
 import { listed } from "../../trace/format";
+import { describeOwn, isColumn, isPath, shortName } from "../../trace/method-names";
 import { replayFields, suitedToLog } from "./machine-choice";
 import {
   asksForDeadlines,
+  methodsOf,
   replayBytesPerJob,
   runName,
   type SimulateParameters,
   simulateParameters,
 } from "./parameters";
-import { colourOf, POLICIES } from "./policies";
+import { colourOf, OWN_POLICY, POLICIES, policyCalled } from "./policies";
 import { METRICS } from "./values";
 
 export const simulate = declareAnalysis({
@@ -21,10 +24,11 @@ export const simulate = declareAnalysis({
   inputs: {
     ...JOB_TRACE,
     ...CLUSTER_INPUT,
+    ...COLUMNS_INPUT,
     beside: "A Batsim result for the same jobs; may be given several times",
   },
   parameters: simulateParameters,
-  variants: { by: "policy", choices: POLICIES },
+  variants: { by: "policy", choices: POLICIES, other: OWN_POLICY },
   values: {
     ...METRICS,
     recordedMeanWait: { label: "Recorded mean wait", unit: "duration" },
@@ -52,22 +56,29 @@ export const simulate = declareAnalysis({
   bytesPerJob: replayBytesPerJob,
   suitedTo: suitedToLog,
   reads: replayFields,
-  label: ({ name, policy }) => runName(name ?? policy.replace("++", " plus plus")),
+  methodsIn: methodsOf,
+  label: ({ name, policy }) => runName(name ?? shortName(policy).replace("++", " plus plus")),
   colour: ({ policy }) => colourOf(policy),
   method: (_, jobs, all) => `replayed ${jobs} under ${describePolicies(all)}`,
+  says: ["policy", "estimate", "name", "machine", "processors"],
   cites: ({ policy, estimate }) => [
-    ...POLICIES[policy].cites,
+    ...policyCalled(policy).cites,
     ...(estimate === "last-two" ? [LAST_TWO] : []),
     BOUNDED_SLOWDOWN,
   ],
 });
 
+function describeEstimate(estimate = "requested"): string {
+  if (estimate === "requested" || estimate === "exact") return `${estimate} run times`;
+  const isOwn = isColumn(estimate) || isPath(estimate);
+  return isOwn ? `the predictions of ${describeOwn(estimate)}` : `the predictor ${estimate}`;
+}
+
 /** As in "FCFS and EASY backfilling, using requested run times". */
-function describePolicies(all: SimulateParameters[]): string {
+export function describePolicies(all: SimulateParameters[]): string {
   const byEstimate = groups(all, ({ estimate }) => estimate).map(([estimate, some]) => {
-    const policies = new Set(some.map(({ policy }) => POLICIES[policy].about));
-    const isPlain = estimate === "requested" || estimate === "exact";
-    return `${listed.format(policies)}, using ${isPlain ? `${estimate} run times` : `the predictor ${estimate}`}`;
+    const policies = new Set(some.map(({ policy }) => policyCalled(policy).about));
+    return `${listed.format(policies)}, using ${describeEstimate(estimate)}`;
   });
   return byEstimate.join("; and under ");
 }

@@ -1,10 +1,12 @@
-import type { Parameters } from "../../contracts/analysis";
+import type { Parameters, Value } from "../../contracts/analysis";
 import { CLUSTER_FIELDS } from "../../engines/cluster/fields";
 import { SUBMITTED_WITH } from "../../engines/scheduling/policies/policy";
 import { isPooled, type MachineOptions } from "../../engines/scheduling/pools";
 import { hasNodes } from "../../trace/cluster/has-nodes";
 import type { Jobs } from "../../trace/jobs";
-import { POLICIES, type PolicyId } from "./policies";
+import { entriesIn } from "./experiments/policy-list";
+import { checkColumns, ownColumns } from "./own-columns";
+import { type AnyPolicy, POLICIES, policyCalled } from "./policies";
 
 const isSet = (value: unknown) => String(value ?? "").trim() !== "";
 
@@ -18,7 +20,10 @@ export const mayUseNodes = (jobs: Jobs, { machine, processors, cluster, changes 
 /** Settles `machine=auto` for these policies: nodes if all of them can run there. Else a cluster plays no part. */
 export function withMachine(jobs: Jobs, given: Parameters, policies: Parameters[]): Parameters {
   const runsOnNodes = ({ policy, machine, processors }: Parameters) =>
-    POLICIES[policy as PolicyId]?.onNodes && !isSet(processors) && (machine ?? "nodes") === "nodes";
+    policyCalled(policy as AnyPolicy)?.onNodes &&
+    !isSet(processors) &&
+    (machine ?? "nodes") === "nodes";
+  checkColumns(jobs, policies);
   const isAuto = !isSet(given.machine) || given.machine === "auto";
   const isOnNodes = isAuto
     ? policies.some(({ policy }) => policy === "slurm") ||
@@ -26,6 +31,40 @@ export function withMachine(jobs: Jobs, given: Parameters, policies: Parameters[
     : given.machine === "nodes";
   return isOnNodes ? { ...given, machine: "nodes" } : { ...given, cluster: undefined };
 }
+
+/**
+ * An experiment's machine and policies for this log. `onPools` and `onNodes` are its default policies;
+ * without the second, it runs on nodes only if the first can.
+ */
+export function withPolicies(
+  jobs: Jobs,
+  given: Parameters,
+  onPools: string,
+  onNodes = onPools,
+): Parameters {
+  const typed = typeof given.policies === "string" ? given.policies.trim() : given.policies;
+  const isDefault = !typed && mayUseNodes(jobs, given);
+  const suited = isDefault && onNodes !== onPools ? { ...given, policies: onNodes } : given;
+  return withMachine(
+    jobs,
+    suited,
+    entriesIn({ policies: typed || (isDefault ? onNodes : onPools) }),
+  );
+}
+
+/**
+ * An experiment's parameters for one of its further logs, which has its own cluster. `nodes` may be
+ * only what `auto` meant for the first log.
+ */
+export function forOtherLog(jobs: Jobs, parameters: Parameters, place: number): Parameters {
+  const cluster = (parameters.clusters as Value[] | undefined)?.[place] ?? undefined;
+  const machine = parameters.machine === "nodes" ? "auto" : parameters.machine;
+  return withMachine(jobs, { ...parameters, machine, cluster }, entriesIn(parameters));
+}
+
+/** What an experiment reads of a further log, whichever machine that turns out to have. */
+export const fieldsOfOtherLog = (jobs: Jobs, parameters: Parameters) =>
+  replayFields({ ...parameters, machine: "nodes" }, jobs);
 
 /** A Slurm log with hosts, or a log with a cluster, is replayed as Slurm would, unless a queue order says otherwise. */
 export function suitedToLog(jobs: Jobs, given: Parameters): Parameters {
@@ -35,7 +74,9 @@ export function suitedToLog(jobs: Jobs, given: Parameters): Parameters {
     : mayUseNodes(jobs, given) && !hasOrder
       ? "slurm"
       : "easy";
-  return withMachine(jobs, { ...given, policy }, [{ policy }]);
+  return withMachine(jobs, { ...given, policy }, [
+    { policy, estimate: given.estimate, orderEstimate: given.orderEstimate },
+  ]);
 }
 
 /**
@@ -44,9 +85,18 @@ export function suitedToLog(jobs: Jobs, given: Parameters): Parameters {
  */
 export function replayFields(parameters: Parameters, jobs: Jobs): string[] {
   const policies = JSON.stringify(parameters.policies ?? "");
-  if (parameters.machine === "nodes" || /\b(nodes|slurm)\b/.test(policies)) return CLUSTER_FIELDS;
+  const own = [parameters, ...entriesIn(parameters)].flatMap((each) => ownColumns(jobs, each));
+  if (parameters.machine === "nodes" || /\b(nodes|slurm)\b/.test(policies))
+    return [...CLUSTER_FIELDS, ...own];
   const isOnePool = isPooled(parameters as MachineOptions, jobs) && !policies.includes("machine");
-  return ["submit", "wait", "runtime", ...SUBMITTED_WITH, ...(isOnePool ? [] : ["cluster"])];
+  return [
+    "submit",
+    "wait",
+    "runtime",
+    ...SUBMITTED_WITH,
+    ...(isOnePool ? [] : ["cluster"]),
+    ...own,
+  ];
 }
 
 /** Stored runs that name no machine were replayed on one pool. */

@@ -3,6 +3,7 @@ import type { LaidOutSchedule } from "../../engines/scheduling/occupancy";
 import type { Schedule } from "../../engines/scheduling/schedule";
 import type { Records } from "../../engines/scheduling/simulation";
 import type { Mask } from "../../math/mask";
+import type { LogUse } from "../../trace/screening";
 import type { Fidelity } from "./on-nodes/fidelity";
 
 /** What a run on a cluster's nodes has besides. */
@@ -29,11 +30,14 @@ export interface Simulation {
   records: Records;
   /** Sentences on the machine that was replayed, and on what it lacks. */
   machine: string[];
+  /** Sentences on the user's own columns that it relied on. */
+  cautions?: string[];
   onNodes?: OnNodes;
 }
 
 export interface Replayed {
   model: Simulation;
   notes: string[];
+  use: LogUse;
   coreHoursLeftOut: number;
 }

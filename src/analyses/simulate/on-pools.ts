@@ -1,4 +1,5 @@
 import type { OnProgress } from "../../contracts/experiment";
+import { ownPolicy } from "../../engines/own/on-pool";
 import { withLayout } from "../../engines/scheduling/occupancy";
 import type { Policy } from "../../engines/scheduling/policies/policy";
 import type { Pools } from "../../engines/scheduling/pools";
@@ -6,8 +7,10 @@ import { ignoredResources } from "../../engines/scheduling/prepare";
 import { simulation } from "../../engines/scheduling/simulation";
 import { UsageError } from "../../trace/errors";
 import type { Jobs } from "../../trace/jobs";
+import { isPath } from "../../trace/method-names";
 import { recordedOf } from "./comparison";
 import type { Replayed } from "./model";
+import { ownColumns } from "./own-columns";
 import { asksForDeadlines, type SimulateParameters } from "./parameters";
 import { POLICIES } from "./policies";
 import { pacedProgress } from "./progress";
@@ -19,13 +22,20 @@ export function replayUnder(
   onProgress?: OnProgress,
   machine?: Pools,
 ) {
-  const { schedule } = POLICIES[parameters.policy];
+  const id = parameters.policy;
+  const schedule = isPath(id) ? ownPolicy(id) : POLICIES[id].schedule;
   if (!schedule || parameters.changes)
     throw new UsageError(
       `${schedule ? "changes" : parameters.policy} needs a cluster with nodes, and not a pool of processors. Set machine to nodes, and leave processors unset.`,
     );
   const policy: Policy<void> = (pool, context) => schedule(pool, context, parameters);
-  return simulation(jobs, parameters, policy, onProgress, machine);
+  return simulation(
+    jobs,
+    { ...parameters, ownColumns: ownColumns(jobs, parameters) },
+    policy,
+    onProgress,
+    machine,
+  );
 }
 
 export function simulateOnPools(
@@ -37,7 +47,7 @@ export function simulateOnPools(
     { layout: 1.2, recorded: jobs.has("wait") ? 1.6 : 0, metrics: 1 },
     onProgress,
   );
-  const { rows, schedule, scored, records, description, coreHoursLeftOut, notes, standIns } =
+  const { rows, schedule, scored, records, description, coreHoursLeftOut, notes, standIns, use } =
     replayUnder(jobs, parameters, progress.replay);
   const simulated = withLayout(schedule, progress.of("layout"));
   const { recorded, cautions } = recordedOf(
@@ -53,6 +63,7 @@ export function simulateOnPools(
   return {
     model: { rows, scored, simulated, recorded, records, machine },
     notes: [...notes, ...(standIns > 0 && asksForDeadlines(parameters) ? [leaks] : [])],
+    use,
     coreHoursLeftOut,
   };
 }

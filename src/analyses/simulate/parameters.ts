@@ -1,9 +1,11 @@
 import type { Parameters } from "../../contracts/analysis";
 import { classes, cluster, tau } from "../../contracts/common-parameters";
+import { methodChoice, OWN_CODE } from "../../contracts/own-methods";
 import { onRequest, parameter } from "../../contracts/parameters";
 import { CHANGE_FORMS } from "../../trace/cluster/changes";
+import { shortName } from "../../trace/method-names";
 import { z } from "../../trace/zod";
-import { estimates, POLICIES, type PolicyId } from "./policies";
+import { type AnyPolicy, estimates, POLICIES } from "./policies";
 
 const DEFAULT_SLACK = 10;
 
@@ -20,9 +22,9 @@ export const ON_NODES = {
     help: "What to change in the cluster, as in add 2 like ga01; qos normal MaxJobsPU=6. A ? stands for amount.",
   }),
   amount: parameter(z.number().optional(), {
-    label: "Amount in changes",
+    label: "Amount",
     shown: "never",
-    help: "The number that takes the place of each ? in changes. A sweep varies it.",
+    help: "The number that takes the place of each ? in changes. Your own policy is given it too. A sweep varies it.",
   }),
   replays: parameter(z.int().min(1).max(50).optional(), {
     label: "Replays",
@@ -83,10 +85,11 @@ export const WORKLOAD = {
     help: "The random seed for deadlines, estimate errors, plans and training.",
   }),
   ...ON_NODES,
+  ...OWN_CODE,
 };
 
 const SCHEDULER = {
-  policy: parameter(z.enum(Object.keys(POLICIES) as PolicyId[]).default("easy"), {
+  policy: parameter(methodChoice<AnyPolicy>("policy", Object.keys(POLICIES)).default("easy"), {
     label: "Policy",
     names: Object.fromEntries(
       Object.entries(POLICIES).map(([id, { about }]) => [id, `${id}: ${about}`]),
@@ -133,6 +136,17 @@ export const RECORDED = "recorded";
 export function runName(typed: string): string {
   return typed.replace(/^(recorded)[ -]*$/i, "$1 run");
 }
+
+/** What a run is called, unless it is given a name. */
+export const nameOfRun = ({ name, policy }: SimulateParameters) =>
+  runName(name ?? shortName(policy));
+
+/** The parameters that may name a user's own method. */
+export const methodsOf = ({ policy, estimate, orderEstimate }: Parameters) => [
+  policy,
+  estimate,
+  orderEstimate,
+];
 
 /** Logs hold no deadlines, so the made-up ones are scored only for a run that uses or sets them. */
 export function asksForDeadlines({ policy, order, backfill, slack }: Parameters): boolean {

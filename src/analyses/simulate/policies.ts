@@ -1,4 +1,5 @@
 import type { Variant } from "../../contracts/analysis";
+import { methodChoice } from "../../contracts/own-methods";
 import { parameter } from "../../contracts/parameters";
 import { EASY, type Reference, SLURM } from "../../contracts/references";
 import { PREDICTOR_IDS } from "../../engines/prediction/ids";
@@ -9,9 +10,13 @@ import { ORDERS } from "../../engines/scheduling/policies/formula";
 import { hybrid } from "../../engines/scheduling/policies/hybrid";
 import type { Estimate, Policy } from "../../engines/scheduling/policies/policy";
 import { DAY } from "../../math/calendar";
+import { type CodePath, describeOwn, isPath } from "../../trace/method-names";
 import { z } from "../../trace/zod";
 
-export const estimates = z.enum(["exact", ...PREDICTOR_IDS]).optional();
+export const estimates = methodChoice<Estimate>("predictor", [
+  "exact",
+  ...PREDICTOR_IDS,
+]).optional();
 const AN_ORDER = `${Object.keys(ORDERS).join(", ")}, or an expression`;
 
 const QUEUE = {
@@ -115,7 +120,7 @@ interface Extras<Shape extends z.ZodRawShape> {
   defaults?: NoInfer<Partial<ParametersOf<Shape>>> | { estimate?: Estimate; machine?: "nodes" };
   cites?: Reference[];
   /** Its scheduler on a cluster with nodes, if it can run on one. */
-  onNodes?: "fcfs" | "easy" | "slurm";
+  onNodes?: "fcfs" | "easy" | "slurm" | "own";
 }
 
 /** `about` follows "replayed under" in a methods paragraph. */
@@ -177,9 +182,17 @@ export const POLICIES = {
 };
 
 export type PolicyId = keyof typeof POLICIES;
+export type AnyPolicy = PolicyId | CodePath;
+
+/** A user's module or program. Its scheduler is made from its code. */
+export const OWN_POLICY = policy("a policy of our own", undefined, { onNodes: "own" });
+
+export const policyCalled = (id: AnyPolicy) =>
+  isPath(id) ? { ...OWN_POLICY, about: `the policy in ${describeOwn(id)}` } : POLICIES[id];
 
 /** The three that are most often compared get the colours that differ most. */
 const BY_COLOUR = [...new Set(["fcfs", "easy", "tuned", ...Object.keys(POLICIES)])];
 
 /** So that a policy looks the same on every page. `slurm` takes the colour of `fcfs`, which it is seldom set beside. */
-export const colourOf = (id: PolicyId) => (id === "slurm" ? 0 : BY_COLOUR.indexOf(id));
+export const colourOf = (id: AnyPolicy) =>
+  id === "slurm" ? 0 : BY_COLOUR.indexOf(isPath(id) ? "tuned" : id);

@@ -18,7 +18,8 @@ import type { Simulation } from "./model";
 import { mediansOf } from "./on-nodes/replays";
 import { simulateOnNodes } from "./on-nodes/simulation";
 import { simulateOnPools } from "./on-pools";
-import { asksForDeadlines, RECORDED, runName, type SimulateParameters } from "./parameters";
+import { describeOwnColumns } from "./own-columns";
+import { asksForDeadlines, nameOfRun, RECORDED, type SimulateParameters } from "./parameters";
 
 export function run(
   jobs: Jobs,
@@ -30,8 +31,10 @@ export function run(
   const { rows, scored, simulated, recorded, records, machine, onNodes } = model;
   const { fidelity, replays = [simulated] } = onNodes ?? {};
   const trust = fidelity ? [fidelity.verdict, ...fidelity.details] : [];
+  const cautions = describeOwnColumns(jobs, [parameters]);
   const notes = [
     ...trust.slice(0, 1),
+    ...cautions,
     ...machine,
     ...replayed.notes,
     removedByRules !== undefined && describeRemoval(removedByRules, jobs.clock),
@@ -44,7 +47,7 @@ export function run(
 
   const all: { name: string; replays: Schedule[] }[] = [
     ...(recorded ? [{ name: RECORDED, replays: [recorded] }] : []),
-    { name: runName(parameters.name ?? parameters.policy), replays },
+    { name: nameOfRun(parameters), replays },
     ...inputs.map((input) => ({
       name: input.title,
       replays: [importedSchedule(input, jobs, rows, simulated, parameters.tau)],
@@ -71,7 +74,9 @@ export function run(
       correlation: fidelity?.correlation ?? NaN,
     },
     tables: [
-      ...(fidelity ? [findingsTable(jobs.clock, { Trust: trust })] : []),
+      ...(trust.length + cautions.length > 0
+        ? [findingsTable(jobs.clock, { Trust: trust, "Your columns": cautions })]
+        : []),
       metricsTable(jobs.clock, compared, asksForDeadlines(parameters)),
       ...(simulated.pools.length > 1 ? [poolsTable(jobs.clock, simulated, all, shared)] : []),
     ],
@@ -87,6 +92,7 @@ export function run(
       inPlan: column("Planned", "identifier", records.planned ?? new Float64Array(rows.length)),
     },
     notes: notes.filter((note) => typeof note === "string"),
-    model,
+    uses: [replayed.use],
+    model: { ...model, cautions },
   };
 }

@@ -10,6 +10,7 @@ import {
   reasonOf,
   resumeExperiment,
 } from "../../index";
+import { TERMINAL_OPTIONS } from "../options";
 
 const manifestSchema = z.object({
   madeWith: z.string(),
@@ -60,9 +61,12 @@ export class Folder {
   }
 
   /** From the folder's own copies of the project and its files. */
-  async openExperiment(manifest: Manifest): Promise<Experiment> {
+  async openExperiment(manifest: Manifest, allowCode?: boolean): Promise<Experiment> {
     const again = "Plan the experiment again.";
-    const experiment = await resumeExperiment(manifest, this.project, this.trace).catch((error) => {
+    const experiment = await resumeExperiment(manifest, this.project, this.trace, {
+      allowCode,
+      ...TERMINAL_OPTIONS,
+    }).catch((error) => {
       if (!(error instanceof InputError)) throw error;
       throw new InputError(`The inputs in ${this.path} cannot be used. ${error.message} ${again}`);
     });

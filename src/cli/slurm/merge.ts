@@ -6,11 +6,16 @@ import { asRanges, submitCommand } from "./script";
 import { readShare } from "./share";
 
 /** Gives what `run` would, and writes a project that holds the result. */
-export async function merge(path: string, flags: OutputFlags & { project?: string }) {
+export async function merge(
+  path: string,
+  flags: OutputFlags & { project?: string; allowCode?: boolean },
+) {
   const folder = new Folder(path);
   const manifest = await folder.readManifest();
   const parts = await allParts(folder, manifest);
-  const { result, save } = await (await folder.openExperiment(manifest)).merge(parts);
+  const { result, save } = await (await folder.openExperiment(manifest, flags.allowCode)).merge(
+    parts,
+  );
   await output(result, flags);
   const target = flags.project ?? folder.file("merged.zip");
   const project = await save(/\.zip$/i.test(target) ? folder.trace : undefined);

@@ -9,6 +9,7 @@ interface Flags {
   dir: string;
   shares: number;
   source?: string;
+  allowCode?: boolean;
   set?: Assignments;
   input?: Assignments;
 }
@@ -20,6 +21,7 @@ export async function plan(analysisId: string, path: string, flags: Flags): Prom
     throw new InputError(`${folder.path} is not an empty folder. Choose another --dir.`);
   const experiment = await planExperiment(analysisId, path, {
     source: flags.source,
+    allowCode: flags.allowCode,
     parameters: Object.fromEntries(flags.set ?? []),
     inputs: Object.fromEntries(flags.input ?? []),
     ...TERMINAL_OPTIONS,
@@ -32,15 +34,16 @@ export async function plan(analysisId: string, path: string, flags: Flags): Prom
     await writeAtomically(folder.trace(sha256), content);
   await writeAtomically(folder.project, experiment.projectText);
   await writeAtomically(folder.manifest, `${JSON.stringify(manifest, null, 2)}\n`);
+  const allowsCode = experiment.hasCode || flags.allowCode;
   const program = [process.execPath, realpathSync(process.argv[1])];
-  await writeAtomically(folder.script, jobScript(folder, manifest, program));
+  await writeAtomically(folder.script, jobScript(folder, manifest, program, allowsCode));
 
   console.log(
     [
       ...description,
       `${counted(runs, "run")} in ${counted(shares, "share")}. Submit them, and merge when they have ended:`,
       `  ${submitCommand(folder)}`,
-      `  queuelore slurm merge ${quoted(folder.path)}`,
+      `  queuelore slurm merge ${quoted(folder.path)}${flags.allowCode ? " --allow-code" : ""}`,
     ].join("\n"),
   );
 }

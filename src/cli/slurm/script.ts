@@ -27,6 +27,7 @@ export function jobScript(
   folder: Folder,
   { analysis, shares }: { analysis: string; shares: number },
   program: string[],
+  allowsCode = false,
 ): string {
   return `#!/usr/bin/env bash
 #SBATCH --job-name=queuelore-${analysis}
@@ -47,7 +48,7 @@ trap 'fail "it was cancelled, or ran out of time"' TERM
 
 rm -f "$failure"
 exec >"$folder/${folder.logName("$share")}" 2>&1
-${program.map(quoted).join(" ")} slurm share "$folder" "$share" || fail "exit status $?"
+${program.map(quoted).join(" ")} slurm share "$folder" "$share"${allowsCode ? " --allow-code" : ""} || fail "exit status $?"
 `;
 }
 

@@ -14,14 +14,18 @@ const shareSchema = z.object({
 const runsOf = (share: number, { runs, shares }: Manifest) => range(share, runs, shares);
 
 /** What one task of the array does. */
-export async function runShare(path: string, number: string): Promise<void> {
+export async function runShare(
+  path: string,
+  number: string,
+  { allowCode }: { allowCode?: boolean } = {},
+): Promise<void> {
   const folder = new Folder(path);
   const manifest = await folder.readManifest();
   const { madeWith, source, digest, shares } = manifest;
   const share = Number(number);
   if (!/^\d+$/.test(number) || share >= shares)
     throw new UsageError(`There is no share ${number}. They are numbered from 0 to ${shares - 1}.`);
-  const experiment = await folder.openExperiment(manifest);
+  const experiment = await folder.openExperiment(manifest, allowCode);
   const runs = runsOf(share, manifest);
   console.log(`Share ${share} is making ${counted(runs.length, "run")}.`);
   const parts = await experiment.compute(runs);

@@ -1,6 +1,6 @@
 import type { Seconds } from "../../trace/metrics";
 
-/** Slurm's words, with what they mean. Any other reason is the name of a limit. */
+/** Slurm's words, and two for a user's own policy, with what they mean. Any other reason is the name of a limit. */
 export const REASONS = {
   None: "the scheduler had not yet looked at it",
   Priority: "jobs ahead of it were waiting for the same nodes",
@@ -10,6 +10,8 @@ export const REASONS = {
   JobArrayTaskLimit: "its array had as many tasks under way as it allows",
   BeginTime: "it was held until its recorded Eligible time",
   Preempted: "it had been preempted, and was not yet eligible again",
+  Policy: "the policy had not chosen it",
+  Unplaced: "the policy had chosen it, but no nodes had room for it",
   Running: "it ran",
 };
 

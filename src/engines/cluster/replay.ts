@@ -23,11 +23,16 @@ export interface ClusterScheduler {
   /** The job has become eligible. */
   queued(job: number): void;
   started?(running: Running): void;
+  extended?(running: Running): void;
   released?(running: Running): void;
   /** It never started, or was cancelled when it was preempted. */
   dropped?(job: number): void;
   /** Called after each moment's events, and when it asked to be. Returns when to call it next. */
   pass(hasChanged: boolean): Seconds;
+  /** The error for a replay in which it leaves jobs waiting for good. */
+  stalled?(): Error | undefined;
+  /** Called last, even after an error. */
+  close?(): void;
 }
 
 /** For each job. One that never started has NaN. */
@@ -107,6 +112,14 @@ class Simulator {
   }
 
   run(): ClusterOutcome {
+    try {
+      return this.#run();
+    } finally {
+      this.#scheduler.close?.();
+    }
+  }
+
+  #run(): ClusterOutcome {
     const { jobs } = this.#workload;
     const [machine, events] = [this.#machine, this.#events];
     events.schedule(SUBMISSION, 0, jobs[0].submit);
@@ -135,8 +148,9 @@ class Simulator {
   /** With nothing running and nothing to come, a scheduler has a few more passes to start a job. */
   #checkProgress(): void {
     if (++this.#idlePasses > 1000 || this.#machine.now === Infinity)
-      throw new Error(
-        `The policy never started job ${this.#stage.findIndex((stage) => stage < 2)}.`,
+      throw (
+        this.#scheduler.stalled?.() ??
+        new Error(`The policy never started job ${this.#stage.findIndex((stage) => stage < 2)}.`)
       );
   }
 
@@ -251,6 +265,7 @@ class Simulator {
       this.#setting.correction,
     );
     this.#machine.postpone(running, start + current.lengths.next().value);
+    this.#scheduler.extended?.(running);
     if (running.plannedEnd < Math.min(end, start + option.limit))
       this.#events.schedule(EXPIRY, job, running.plannedEnd);
   }

@@ -70,7 +70,7 @@ function replayOnce(
   };
   const deadline = sumsOf(input.submit, timesAllowed(limit, rows, options));
   const request = log.values("requestedTime");
-  const known = knownOf(log.subset(rows), input, ["requestedNodes"]);
+  const known = knownOf(log.subset(rows), input, ["requestedNodes", ...(options.ownColumns ?? [])]);
   const given = { known, deadline, hasRequest: (job: number) => request[rows[job]] > 0 };
   const context = policyContexts(input, given, options)(rows.map((_, job) => job));
   const random = seededRandom(options.seed + 1000 * number);

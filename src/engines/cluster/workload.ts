@@ -3,7 +3,7 @@ import { hullOf } from "../../math/stretches";
 import { cellAt } from "../../trace/columns";
 import { coveredTime, elapsedTimes, type Jobs } from "../../trace/jobs";
 import type { Seconds } from "../../trace/metrics";
-import { screenJobs } from "../../trace/screening";
+import { type LogUse, screenJobs } from "../../trace/screening";
 import { type Association, Associations } from "./associations";
 import { type Demand, demandReader, textReader, UNNAMED } from "./demands";
 import { arrayOf, type Dependency, DependencyReader } from "./dependencies";
@@ -62,6 +62,7 @@ export interface Workload {
   heldAsRecorded: number;
   followed: number;
   notes: string[];
+  excluded: LogUse["excluded"];
 }
 
 export const preempts = (site: Site) =>
@@ -116,7 +117,7 @@ export function workloadOf(
       : statusOf(row) === "pending"
         ? Math.max(0, covered.to - submit[row])
         : cancelledAfter[row];
-  const { rows, notes } = screenJobs(
+  const { rows, notes, excluded } = screenJobs(
     log.count,
     {
       "with no size": (row) => !(cpus[row] > 0 || asked[row] > 0 || gpus[row] > 0),
@@ -222,5 +223,6 @@ export function workloadOf(
     heldAsRecorded,
     followed,
     notes,
+    excluded,
   };
 }

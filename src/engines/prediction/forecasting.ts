@@ -1,3 +1,4 @@
+import type { Mask } from "../../math/mask";
 import { counted } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { type Forecast, type Predictor, percentileOf } from "./predictor";
@@ -53,7 +54,13 @@ export interface IssuedForecasts {
   surprise?: Float64Array;
 }
 
-export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: OnProgress) {
+/** With `only`, the other jobs get no forecast, though the predictor still learns from them. */
+export function issueForecasts(
+  jobs: Jobs,
+  predictor: Predictor,
+  onProgress?: OnProgress,
+  only?: Mask,
+) {
   const runtime = jobs.numbers("runtime");
   const { isScored } = scoredJobs(jobs);
   const column = () => new Float64Array(jobs.count).fill(NaN);
@@ -66,8 +73,10 @@ export function issueForecasts(jobs: Jobs, predictor: Predictor, onProgress?: On
   const fallbacks = new Map<string, number>();
   let job = -1;
   for (const forecast of replay(jobs, predictor, onProgress)) {
+    job++;
+    if (only && !only[job]) continue;
     const { low, high } = intervalOf(forecast);
-    issued.forecast[++job] = forecast.point;
+    issued.forecast[job] = forecast.point;
     issued.low[job] = low;
     issued.high[job] = high;
     const { fallback, logDensity } = forecast;

@@ -1,3 +1,5 @@
+import type { CodePath, ColumnMethod } from "../../trace/method-names";
+
 /** Describes each predictor. Kept apart so that declarations need not load the predictors themselves. */
 export const PREDICTOR_NAMES = {
   similar: "the user's similar jobs, with weights learned as the log goes on",
@@ -21,4 +23,6 @@ export const PREDICTOR_NAMES = {
 };
 
 export type PredictorId = keyof typeof PREDICTOR_NAMES;
+/** One of ours, or one of the user's own. */
+export type AnyPredictor = PredictorId | ColumnMethod | CodePath;
 export const PREDICTOR_IDS = Object.keys(PREDICTOR_NAMES) as PredictorId[];

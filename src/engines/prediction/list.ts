@@ -1,12 +1,15 @@
+import type { Jobs } from "../../trace/jobs";
+import { type CodeOptions, isColumn, isPath } from "../../trace/method-names";
+import { columnPredictor, modulePredictor } from "../own/predictors";
 import { lastTwo, median, requested } from "./baselines";
 import { bayes } from "./bayes";
 import { calibrated } from "./calibration/calibrated";
-import type { PredictorId } from "./ids";
+import type { AnyPredictor, PredictorId } from "./ids";
 import { kalman } from "./kalman";
 import { network } from "./network";
 import { ALL_MODELS, type ModelId } from "./per-class/models";
 import { perClass } from "./per-class/per-class";
-import type { MakePredictor } from "./predictor";
+import type { MakePredictor, Predictor, Settings } from "./predictor";
 import { similar, similarFixed } from "./similar/similar";
 
 const ofModels =
@@ -42,3 +45,12 @@ export const PREDICTORS = Object.fromEntries(
     (jobs, settings) => calibrated(jobs, make(jobs, settings)),
   ]),
 ) as Record<PredictorId, MakePredictor>;
+
+export function makePredictor(
+  id: AnyPredictor,
+  jobs: Jobs,
+  settings: Settings & CodeOptions,
+): Predictor {
+  if (isColumn(id)) return columnPredictor(jobs, id);
+  return isPath(id) ? modulePredictor(jobs, id, settings) : PREDICTORS[id](jobs, settings);
+}

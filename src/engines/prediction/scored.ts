@@ -11,13 +11,13 @@ import { usableParts } from "./class-ladder";
 export const scoredJobs = cached((jobs: Jobs) => {
   jobs.require("runtime", "a forecast");
   const [submit, wait, runtime] = jobs.numbersOf("submit", "wait", "runtime");
-  const { rows, notes } = screened(jobs);
+  const { rows, notes, excluded } = screened(jobs);
   const isScored = new Uint8Array(jobs.count);
   for (const job of rows) isScored[job] = 1;
   const start = submit.map((time, job) => time + (wait[job] || 0));
   const end = start.map((time, job) => time + (runtime[job] || 0));
   const byStart = gather(rows, sortOrder(gather(start, rows)));
-  return { rows, notes, isScored, start, end, byStart, byEnd: sortOrder(end) };
+  return { rows, notes, excluded, isScored, start, end, byStart, byEnd: sortOrder(end) };
 });
 
 /** The scored jobs among `rows`. */

@@ -2,7 +2,7 @@ import { randomNormal } from "d3-random";
 import { gather } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import type { Jobs } from "../../trace/jobs";
-import { PREDICTORS } from "../prediction/list";
+import { makePredictor } from "../prediction/list";
 import { logNormalForecast } from "../prediction/log-normal";
 import type { Predictor } from "../prediction/predictor";
 import { withExpectedAccuracy } from "../prediction/reliability";
@@ -44,7 +44,7 @@ function estimator(
   if (id === "requested") return certain(replay.limit);
   if (options.error) return noisyOracle(replay, options.error, options.seed);
   if (id === "exact" || options.error === 0) return certain(replay.runtime);
-  return PREDICTORS[id](known, options);
+  return makePredictor(id, known, options);
 }
 
 interface Given {

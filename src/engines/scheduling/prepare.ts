@@ -3,7 +3,7 @@ import { totals } from "../../math/statistics";
 import { counted, formatValue, listed } from "../../trace/format";
 import { coreHoursOf, coveredTime, type Jobs } from "../../trace/jobs";
 import { coreHours } from "../../trace/metrics";
-import { missingCount, screenJobs } from "../../trace/screening";
+import { type LogUse, missingCount, screenJobs } from "../../trace/screening";
 import { type MachineOptions, type Pools, poolsOf, processorsIn, widthsOf } from "./pools";
 import type { Replay } from "./simulator";
 
@@ -30,7 +30,7 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
     missingRequest === "auto"
       ? missingCount(jobs, "requestedTime").few
       : missingRequest === "leave-out";
-  const { rows, notes } = screenJobs(
+  const { rows, notes, excluded } = screenJobs(
     jobs.count,
     {
       "with no positive run time": (job) => !(runtime[job] > 0),
@@ -89,7 +89,15 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
       `Holding jobs to their requests cuts ${share(ofCuts)} of the workload's core-hours.`,
     );
   if (parameters.trim === "ends") notes.push(TRIMMED);
-  return { input, rows, covered, description, notes, coreHoursLeftOut: ofJobs + ofCuts };
+  const size = counted(processors, "processor");
+  const use: LogUse = {
+    jobs: rows.length,
+    machine: pools.length > 1 ? `${size} in ${pools.length} pools` : size,
+    excluded,
+    cut: cuts ? overruns : 0,
+    standIns,
+  };
+  return { input, rows, covered, description, notes, use, coreHoursLeftOut: ofJobs + ofCuts };
 }
 
 /** Gives jobs with no limit their run time as one. Counts those that outrun theirs, and may cut them. */

@@ -34,7 +34,7 @@ export function simulation(
   checkClasses(options.classes);
   const { input: workload, rows, covered, ...prepared } = prepareReplay(jobs, options, machine);
   const input: Replay = { ...workload, correction: options.correction };
-  const known = knownOf(jobs.subset(rows), input);
+  const known = knownOf(jobs.subset(rows), input, options.ownColumns);
   const request = jobs.numbers("requestedTime");
   const allowed = timesAllowed(input.limit, rows, options);
   const deadline = sumsOf(input.submit, allowed);

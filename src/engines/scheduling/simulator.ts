@@ -37,10 +37,14 @@ export interface Scheduler {
   submitted(job: number): void;
   ended(job: number): void;
   /** Called when a running job's planned end has been postponed. */
-  extended?(): void;
+  extended?(job: number): void;
   /** When `wake` is next due. It follows that moment's other events. */
   wakesAt?(): Seconds;
   wake?(): void;
+  /** The error for a replay that ends with some of its jobs still waiting. */
+  stalled?(): Error;
+  /** Called last, even after an error. */
+  close?(): void;
 }
 
 /** Each pool's jobs, in order. */
@@ -77,11 +81,19 @@ interface RunningPool {
 }
 
 /** Every pool has a scheduler of its own. They run on one clock, so that none learns of a later event in another. */
-export const replay = (
+export function replay(
   jobs: Replay,
   schedulerOf: SchedulerOf,
   onProgress?: (share: number) => void,
-): Outcome => new Simulator(jobs, schedulerOf, onProgress).run();
+): Outcome {
+  const schedulers: Scheduler[] = [];
+  const kept: SchedulerOf = (...pool) => schedulers[schedulers.push(schedulerOf(...pool)) - 1];
+  try {
+    return new Simulator(jobs, kept, onProgress).run();
+  } finally {
+    for (const scheduler of schedulers) scheduler.close?.();
+  }
+}
 
 class Simulator {
   readonly #jobs: Replay;
@@ -125,9 +137,10 @@ class Simulator {
     const outcome = joinPools(
       this.#pools.map(({ rows, machine }) => ({ rows, columns: machine.outcome })),
     );
-    if (this.#ended < submit.length)
-      throw new Error(`The policy never started job ${outcome.start.findIndex(Number.isNaN)}.`);
-    return outcome;
+    if (this.#ended === submit.length) return outcome;
+    const row = outcome.start.findIndex(Number.isNaN);
+    const { scheduler } = this.#pools[this.#jobs.poolOf[row]];
+    throw scheduler.stalled?.() ?? new Error(`The policy never started job ${row}.`);
   }
 
   #handleBefore(submission: Seconds): void {
@@ -180,7 +193,7 @@ class Simulator {
     const length = lengths.next().value;
     const end = machine.outcome.start[job] + length;
     machine.hold(job, end);
-    scheduler.extended?.();
+    scheduler.extended?.(job);
     this.#corrections.set(row, lengths);
     if (length < runtime[row]) this.#events.schedule(LENGTH_EXPIRED, row, end);
     else this.#corrections.delete(row);

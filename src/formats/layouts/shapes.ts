@@ -164,9 +164,25 @@ function isDatedList(table: RawTable): boolean {
 const isOutcome = (word: string) =>
   ["completed", "failed", "timeout"].includes(STATUSES[knownStatus(word) ?? -1]);
 
+const PREDICTED = /pred|forecast|estim|guess|hat\b/i;
+
+/** Job ids with values that were made elsewhere, and nothing that would place the jobs in time. */
+function isListOfJobs(table: RawTable): boolean {
+  const chosen = chooseColumns(table);
+  const columns = filled(table);
+  const isOfLog = [...MEASURES_OF_JOBS, "user", "status"].some((field) => chosen.has(field));
+  return (
+    chosen.has("id") &&
+    columns.length > 1 &&
+    !["submit", "start", "end", "time"].some((field) => chosen.has(field)) &&
+    !columns.some(holdsDates) &&
+    (!isOfLog || columns.length === 2 || columns.some(({ name }) => PREDICTED.test(name)))
+  );
+}
+
 /** Keys in its first column, and no times but a date for each. */
 export function isSideTable(table: RawTable): boolean {
-  if (isDatedList(table)) return true;
+  if (isDatedList(table) || isListOfJobs(table)) return true;
   const chosen = chooseColumns(table);
   const columns = filled(table);
   const hasUnixTimes = columns.some((column) =>

@@ -4,22 +4,27 @@ import { FIELDS, isField, RUNTIME_SO_FAR } from "../../trace/fields";
 import { expandHosts } from "../../trace/hosts";
 import { elapsedTimes, type Jobs } from "../../trace/jobs";
 import { isDetail } from "../table/detail-names";
-import { TRACE_COLUMNS } from "../trace-columns";
+import { type Facts, TRACE_COLUMNS } from "../trace-columns";
 import { rowsInPieces } from "./pieces";
 
-/** Every job field, known or not, with the other columns before the details, and then the trace's facts. */
-export function writeJobsCsv(jobs: Jobs, others = jobs.names()): Iterable<string> {
+/** Every job field, known or not, with the other columns before the details. */
+export function jobColumnNames(others: string[]): string[] {
   const names = new Set([
     ...[...Object.keys(FIELDS), ...others].filter(
       (name) => name !== RUNTIME_SO_FAR && !isDetail(name),
     ),
     ...Object.keys(FIELDS).filter(isDetail),
   ]);
-  const facts = Object.entries(TRACE_COLUMNS)
-    .map(([name, factOf]): Constant => [name, factOf(jobs)])
-    .filter(([, fact]) => fact !== null);
-  return writeCsv(jobs, [...names], undefined, facts);
+  return [...names];
 }
+
+export const traceFacts = (trace: Facts) =>
+  Object.entries(TRACE_COLUMNS)
+    .map(([name, factOf]): Constant => [name, factOf(trace)])
+    .filter(([, fact]) => fact !== null);
+
+export const writeJobsCsv = (jobs: Jobs, others = jobs.names()) =>
+  writeCsv(jobs, jobColumnNames(others), undefined, traceFacts(jobs));
 
 type Constant = [name: string, value: Cell];
 
@@ -48,7 +53,7 @@ export function cellReader(jobs: Jobs, name: string, column?: Column): (row: num
 }
 
 /** As in a scheduler's own log, a running job has its time so far for a run time. */
-function columnToWrite(jobs: Jobs, name: string): Column | undefined {
+export function columnToWrite(jobs: Jobs, name: string): Column | undefined {
   if (name === "runtime" && jobs.find(RUNTIME_SO_FAR))
     return numberColumn(name, "duration", elapsedTimes(jobs));
   return isField(name) && !jobs.names().includes(name) ? undefined : jobs.find(name);

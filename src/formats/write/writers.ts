@@ -6,13 +6,17 @@ import { resampled } from "../../trace/variations";
 import { anonymised } from "./anonymise";
 import { batsimWriter } from "./batsim";
 import { writeCsv, writeJobsCsv } from "./csv";
+import { writeJobsParquet, writeParquet } from "./parquet";
 import { writeSwf } from "./swf";
+import type { Piece } from "./zip";
 
-/** Gives the text in pieces, so that a large trace is never one string. */
-type Writer = (jobs: Jobs, info: TraceInfo, warn: (message: string) => void) => Iterable<string>;
+/** Gives the file in pieces, so that a large trace is never one string. */
+type Writer = (jobs: Jobs, info: TraceInfo, warn: (message: string) => void) => Iterable<Piece>;
 
 export const WRITERS = {
   csv: (jobs, { kind }) => (kind === "jobs" ? writeJobsCsv : writeCsv)(jobs, jobs.names()),
+  parquet: (jobs, { kind }) =>
+    (kind === "jobs" ? writeJobsParquet : writeParquet)(jobs, jobs.names()),
   swf: writeSwf,
   batsim: batsimWriter("delay"),
   batsim5: batsimWriter("DelayProfile"),
@@ -31,9 +35,12 @@ export function writeTrace(
   { to, anonymise, resample }: Writing,
   warn: (message: string) => void,
 ) {
-  if (info.kind !== "jobs" && (to !== "csv" || anonymise || resample !== undefined)) {
+  if (
+    info.kind !== "jobs" &&
+    ((to !== "csv" && to !== "parquet") || anonymise || resample !== undefined)
+  ) {
     throw new InputError(
-      `${info.name} is a ${NOUNS[info.kind].whole}, which can only be written as it is, as CSV.`,
+      `${info.name} is a ${NOUNS[info.kind].whole}, which can only be written as it is, as CSV or Parquet.`,
     );
   }
   const write: Writer = WRITERS[to];
@@ -46,7 +53,7 @@ export function writeTrace(
   );
 }
 
-function* after(first: string, rest: Iterable<string>): Iterable<string> {
+function* after(first: string, rest: Iterable<Piece>): Iterable<Piece> {
   yield first;
   yield* rest;
 }

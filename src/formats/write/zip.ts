@@ -1,11 +1,14 @@
 import { takingTurns } from "../../math/turns";
+
+export type Piece = string | Uint8Array<ArrayBuffer>;
+
 export interface NamedContent {
   name: string;
   content: Blob | string | Iterable<string>;
 }
 
 /** Writing millions of jobs takes a while, so other tasks of the thread get a turn now and then. */
-export async function blobOf(content: NamedContent["content"]): Promise<Blob> {
+export async function blobOf(content: NamedContent["content"] | Iterable<Piece>): Promise<Blob> {
   if (content instanceof Blob) return content;
   if (typeof content === "string") return new Blob([content]);
   // A piece that is a Blob may be kept on disk.

@@ -1,12 +1,12 @@
 import { printedName } from "../../figures/edits";
 import { dataTable } from "../../figures/figure-data";
 import type { Table } from "../../figures/table";
-import { blobOf, type NamedContent, zipOf } from "../../formats/write/zip";
+import { blobOf, zipOf } from "../../formats/write/zip";
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
 import { InputError } from "../../trace/errors";
 import { openProject, zipProject } from "../project-zip";
 import type { Compute } from "../runs";
-import type { Pin, Recipe } from "../saved";
+import type { Document, Pin, Recipe } from "../saved";
 import type { Session, Tasks } from "../session";
 import type { FigureBuilder } from "./figure-builder";
 import type { FileKind } from "./files";
@@ -60,30 +60,73 @@ export class Exports {
     });
   }
 
-  /** Returns a single file directly, and several as a zip. */
+  /** A pinned table as it is printed, with its texts and all that could be in it. */
+  previewTable(task: number, pin: Pin) {
+    return this.#enqueue(task, async (builder, compute) => {
+      const [{ stemOf }, { tableTexts }] = await Promise.all([
+        import("./files"),
+        import("./figure-texts"),
+      ]);
+      const layout = await builder.layOutTable(pin, compute);
+      const texts = tableTexts(layout, stemOf(pin.name));
+      return { original: layout.original, table: layout.table, texts, warnings: texts.warnings };
+    });
+  }
+
+  /** Returns a single file directly, and several as a zip. Several pins also get a document that sets them. */
   files(task: number, pins: Pin[], kinds: readonly FileKind[]) {
     return this.#enqueue(task, async (builder, compute) => {
-      const { filesOf, numberedStems, stemOf } = await import("./files");
+      const [{ numberedStems, stemOf }, { filesOfPin, paperFiles }] = await Promise.all([
+        import("./files"),
+        import("./paper"),
+      ]);
       const stems = pins.length === 1 ? [stemOf(pins[0].name)] : numberedStems(pins);
       const warnings = new Set<string>();
-      const outputs: NamedContent[] = [];
       const warn = (message: string) => warnings.add(message);
+      const made = [];
       for (const [i, pin] of pins.entries()) {
-        const layout = await builder.layOut(pin, compute).catch((error) => {
-          if (pins.length === 1 || !(error instanceof InputError)) throw error;
-          warn(`"${pin.name}" is left out. ${error.message}`);
-        });
-        for await (const { name, content } of layout
-          ? filesOf(builder, compute, { layout, stem: stems[i], kinds, warn })
-          : []) {
-          outputs.push({ name, content: await blobOf(content) });
-        }
+        const each = await filesOfPin(builder, compute, pin, { stem: stems[i], kinds, warn }).catch(
+          (error) => {
+            if (pins.length === 1 || !(error instanceof InputError)) throw error;
+            warn(`"${pin.name}" is left out. ${error.message}`);
+          },
+        );
+        if (each) made.push(each);
       }
-      if (outputs.length === 0) throw new InputError([...warnings].join(" "));
+      if (made.length === 0) throw new InputError([...warnings].join(" "));
+      const outputs = [
+        ...made.flatMap(({ files }) => files),
+        ...(pins.length > 1 ? paperFiles(made) : []),
+      ];
       const zipName = `${pins.length === 1 ? stems[0] : "figures"}.zip`;
       const { name, content } =
         outputs.length === 1 ? outputs[0] : { name: zipName, content: await zipOf(outputs) };
       return { name, content: await blobOf(content), warnings: [...warnings] };
+    });
+  }
+
+  /** `files` are the tab's, by hash. Unlike an export of figures, it leaves out no pin. */
+  artefact(task: number, document: Document, files: Map<string, Blob>, withLogs: boolean) {
+    return this.#enqueue(task, async (builder, compute) => {
+      const [{ FILE_KINDS: kinds, numberedStems }, { filesOfPin }, { artefactZip, pinnedPart }] =
+        await Promise.all([import("./files"), import("./paper"), import("./artefact")]);
+      const project = pinnedPart(document);
+      const warnings = new Set<string>();
+      const warn = (message: string) => warnings.add(message);
+      const made = [];
+      for (const [i, stem] of numberedStems(project.figures).entries()) {
+        const pin = project.figures[i];
+        made.push(
+          await filesOfPin(builder, compute, pin, { stem, kinds, warn }).catch((error) => {
+            throw error.name === "InputError"
+              ? new InputError(`"${pin.name}" cannot be made. ${error.message}`)
+              : error;
+          }),
+        );
+      }
+      const creditOf = (source: string) => this.#session.workspace(source).info.credit;
+      const content = await artefactZip({ project, made, files, withLogs, creditOf });
+      return { name: "artefact.zip", content, warnings: [...warnings] };
     });
   }
 

@@ -1,8 +1,10 @@
 import { applyEdits, customColours } from "../../figures/edits";
 import { columnsUsed, type Figure, type Size } from "../../figures/figure";
 import { shownLayers } from "../../figures/hiding";
-import type { SingleFigure } from "../../figures/presentation";
+import type { SingleFigure, Viewport } from "../../figures/presentation";
 import { type Edits, POINTS_PER_INCH } from "../../figures/style";
+import type { Table } from "../../figures/table";
+import { editedTable } from "../../figures/table-edits";
 import type { Drawing } from "../../render/drawing";
 import type { Plot } from "../../render/layout";
 import { type Typeface, typefaceOf } from "../../render/print/fonts";
@@ -21,17 +23,22 @@ import type { Pin, Recipe, TraceSetup } from "../saved";
 import type { RunState } from "../state";
 import type { Workspace } from "../workspace";
 
-interface Panel {
+/** A pinned table or a figure's panel, with what it was made from. */
+export interface Panel {
   recipe: Recipe;
   workspace: Workspace;
-  original: Figure;
+  /** The workspaces of the recipe's inputs. */
+  others: Workspace[];
+  /** The figure as the analysis gives it. */
+  original?: Figure;
   edits: Edits;
+  notes: string[];
 }
 
 /** The runs of the panel's analysis that appear in it: as a series, a column or the whole figure. */
 export function drawnRuns({ recipe, workspace, original, edits }: Panel): RunState[] {
   const runs = workspace.state.runs.filter((run) => run.analysis === recipe.analysis);
-  if (analysisById(recipe.analysis).keeps !== "compared") return runs;
+  if (analysisById(recipe.analysis).keeps !== "compared" || !original) return runs;
   const layers = shownLayers(original, edits.hidden);
   const columns = [original.id, ...columnsUsed({ ...original, layers })];
   return runs.filter(
@@ -60,19 +67,19 @@ const FORKS_KEPT = 4;
 /** Converts print sizes to the pixel sizes from which analyses choose their time steps. */
 const PIXELS_PER_EM = 13;
 
-/** One panel, with what it was made from. */
-export interface PanelLayout {
-  recipe: Recipe;
-  workspace: Workspace;
-  /** The workspaces of the recipe's inputs. */
-  others: Workspace[];
-  /** As the analysis gives it. */
+export interface PanelLayout extends Panel {
   original: Figure;
-  edits: Edits;
   /** With the user's edits, and the axis ranges shared with other panels. */
   figure: Figure;
   plot: Plot;
-  notes: string[];
+}
+
+export interface TableLayout {
+  pin: Pin;
+  panel: Panel;
+  /** As the analysis gives it, and as it is printed. */
+  original: Table;
+  table: Table;
 }
 
 /** A pinned figure, laid out for print. */
@@ -157,6 +164,25 @@ export class FigureBuilder {
     return { pin, panels: panelLayouts, drawing, typeface, warnings: [...warnings] };
   }
 
+  async layOutTable(pin: Pin, compute: Compute): Promise<TableLayout> {
+    const [{ recipe, edits }] = pin.panels;
+    const { present, ...made } = await this.#open(recipe, compute);
+    const [run] = made.workspace.runs.of(analysisById(recipe.analysis)).slice(-1);
+    const isWanted = ({ id }: Table) => id.normalize() === recipe.figure.normalize();
+    for (let page = 0, count = 1; page < count; page++) {
+      const { tables, pages, notes = [] } = await present({ sizes: {}, page });
+      count = pages?.count ?? 1;
+      const ofRun = page === count - 1 ? run?.result.tables : undefined;
+      const original = tables.find(isWanted) ?? ofRun?.find(isWanted);
+      if (!original) continue;
+      const table = editedTable(original, pin.table ?? {});
+      return { pin, panel: { ...made, edits, notes }, original, table };
+    }
+    throw new InputError(
+      `${made.workspace.info.name} does not give the table ${recipe.figure}. Pin it again.`,
+    );
+  }
+
   /** A panel's figure with all the data behind it, over the ranges that it is printed with. */
   async withItems(
     { recipe, figure: { x, y } }: PanelLayout,
@@ -167,7 +193,8 @@ export class FigureBuilder {
     return (await this.#make(recipe, sizeOf(pin), { items: true, dense }, compute)).original;
   }
 
-  async #make(recipe: Recipe, size: Size, request: Omit<SingleFigure, "figure">, compute: Compute) {
+  /** Brings back the rules and runs of a recipe. `present` then gives its analysis's page. */
+  async #open(recipe: Recipe, compute: Compute) {
     const { analysis, parameters, zoom, camera, options, inputs = [], figure: id } = recipe;
     const workspace = await this.#forkFor(recipe, compute);
     const others: Workspace[] = [];
@@ -179,21 +206,26 @@ export class FigureBuilder {
     const [problem] = Object.values(workspace.select(selection).errors);
     if (problem)
       throw new InputError(`The selection of the figure ${id} cannot be applied. ${problem}`);
-    const viewport = {
+    const given = others.map((other, i) => asInput(other, inputs[i].name, inputs[i].source));
+    const present = (viewport: Viewport) =>
+      presentView(
+        workspace,
+        analysis,
+        parameters,
+        selection,
+        { zoom, camera, options, ...viewport },
+        given,
+      );
+    return { recipe, workspace, others, present };
+  }
+
+  async #make(recipe: Recipe, size: Size, request: Omit<SingleFigure, "figure">, compute: Compute) {
+    const id = recipe.figure;
+    const { workspace, others, present } = await this.#open(recipe, compute);
+    const { figures, notes = [] } = await present({
       sizes: { [id]: size },
-      zoom,
-      camera,
-      options,
       only: { ...request, figure: id },
-    };
-    const { figures, notes = [] } = await presentView(
-      workspace,
-      analysis,
-      parameters,
-      selection,
-      viewport,
-      others.map((other, i) => asInput(other, inputs[i].name, inputs[i].source)),
-    );
+    });
     const original = figures.find((figure) => figure.id.normalize() === id.normalize());
     if (!original || original.missing) {
       throw new InputError(

@@ -1,11 +1,12 @@
-import { group } from "d3-array";
 import { version } from "../../../package.json";
-import { describeParameters, parametersForMethods } from "../../contracts/parameters";
+import { describeParameters } from "../../contracts/parameters";
 import { ARCHIVE, type Reference } from "../../contracts/references";
+import { isGraveCaution } from "../../engines/own/columns";
 import { describeRules, describeScope } from "../../figures/describe";
-import { POINTS_PER_INCH } from "../../figures/style";
+import { type Style, WIDEST_COLUMN } from "../../figures/style";
 import { latexText } from "../../render/latex";
 import { panelLetter } from "../../render/print/page";
+import { latexTable } from "../../render/table-files";
 import {
   counted,
   formatNumber,
@@ -16,28 +17,65 @@ import {
   withShortWords,
 } from "../../trace/format";
 import { analysisById } from "../catalogue";
-import type { Rule } from "../saved";
-import type { RunState } from "../state";
-import type { Workspace } from "../workspace";
-import { drawnRuns, type FigureLayout, type PanelLayout, runsBehind } from "./figure-builder";
+import {
+  drawnRuns,
+  type FigureLayout,
+  type Panel,
+  type PanelLayout,
+  runsBehind,
+  type TableLayout,
+} from "./figure-builder";
+import { datasetNames, distinct, methodsOf, sentence } from "./methods-text";
 
-/** Wider than this, a figure spans both columns of a page. */
-const WIDEST_COLUMN = 5 * POINTS_PER_INCH;
-
-export interface FigureTexts {
+export interface Texts {
   caption: string;
   methods: string;
+  /** The float and the methods, together and apart. */
   latex: string;
+  float: string;
+  latexMethods: string;
+  /** The references, together and apart. */
   bibtex: string;
+  entries: string[];
   warnings: string[];
 }
 
-const distinct = <T>(items: T[]) => [...new Set(items)];
-const sentence = (text: string) => (/[.!?]$/.test(text) ? text : `${text}.`);
+type Warn = (message: string) => void;
 
-/** Says what a figure shows and how it was made, from its recipes and the runs' own notes. */
-export function figureTexts({ pin, panels }: FigureLayout, fileStem: string): FigureTexts {
+const starIf = ({ width }: Style) => (width > WIDEST_COLUMN ? "*" : "");
+
+/** Says what a figure shows and how it was made, from its recipes and runs. */
+export function figureTexts({ pin, panels }: FigureLayout, fileStem: string): Texts {
   const caption = captionOf(panels);
+  const environment = `figure${starIf(pin.style)}`;
+  return textsOf(panels, caption, fileStem, "graphicx", (warn) =>
+    [
+      `\\begin{${environment}}`,
+      "  \\centering",
+      `  \\includegraphics{${fileStem}.pdf}`,
+      `  \\caption{${latexText(caption, warn)}}`,
+      `  \\label{fig:${fileStem}}`,
+      `\\end{${environment}}\n`,
+    ].join("\n"),
+  );
+}
+
+export function tableTexts({ pin, panel, table }: TableLayout, fileStem: string): Texts {
+  const own = [table.title, table.hint].flatMap((text) => (text ? sentence(text) : []));
+  const caption = pin.table?.caption?.trim() || withShortWords([...own, scopeOf(panel)].join(" "));
+  const float = { caption, label: `tab:${fileStem}`, environment: `table${starIf(pin.style)}` };
+  return textsOf([panel], caption, fileStem, "booktabs,graphicx", (warn) =>
+    latexTable(table, float, warn),
+  );
+}
+
+function textsOf(
+  panels: Panel[],
+  caption: string,
+  fileStem: string,
+  packages: string,
+  floatOf: (warn: Warn) => string,
+): Texts {
   const references = distinct(panels.flatMap(referencesOf));
   const methodsCiting = (
     cite: (reference: Reference) => string,
@@ -47,30 +85,28 @@ export function figureTexts({ pin, panels }: FigureLayout, fileStem: string): Fi
     return [
       text(methodsOf(panels)),
       ...(credits.length > 0 ? [`See the literature on ${listed.format(credits)}.`] : []),
-      `The figure was made with Queuelore ${version}.`,
+      `All was computed with Queuelore ${version}.`,
     ].join(" ");
   };
-
-  const warnings = new Set<string>();
-  const escaped = (text: string) => latexText(text, (message) => warnings.add(message));
-  const environment = pin.style.width > WIDEST_COLUMN ? "figure*" : "figure";
-  const latex = [
-    `% Needs \\usepackage{graphicx}${references.length > 0 ? `, and the entries of ${fileStem}.bib` : ""}`,
-    `\\begin{${environment}}`,
-    "  \\centering",
-    `  \\includegraphics{${fileStem}.pdf}`,
-    `  \\caption{${escaped(caption)}}`,
-    `  \\label{fig:${fileStem}}`,
-    `\\end{${environment}}`,
-    "",
-    `${methodsCiting(({ key }) => `~\\cite{${key}}`, escaped)}\n`,
-  ].join("\n");
-  const methods = methodsCiting((reference) => ` (${authorAndYear(reference)})`, String);
+  const warnings = new Set(
+    panels.flatMap(runsBehind).flatMap(({ notes }) => notes.filter(isGraveCaution)),
+  );
+  const warn: Warn = (message) => warnings.add(message);
+  const float = floatOf(warn);
+  const latexMethods = methodsCiting(
+    ({ key }) => `~\\cite{${key}}`,
+    (text) => latexText(text, warn),
+  );
+  const needs = `% Needs \\usepackage{${packages}}${references.length > 0 ? `, and the entries of ${fileStem}.bib` : ""}`;
+  const entries = references.map(bibtexOf);
   return {
     caption,
-    methods,
-    latex,
-    bibtex: references.map(bibtexOf).join("\n"),
+    methods: methodsCiting((reference) => ` (${authorAndYear(reference)})`, String),
+    latex: `${needs}\n${float}\n${latexMethods}\n`,
+    float,
+    latexMethods,
+    bibtex: entries.join("\n"),
+    entries,
     warnings: [...warnings],
   };
 }
@@ -89,7 +125,7 @@ function captionOf(panels: PanelLayout[]): string {
 }
 
 /** What sets a panel's runs apart, and which jobs it is about. */
-function scopeOf(panel: PanelLayout): string {
+function scopeOf(panel: Panel): string {
   const { recipe, workspace, others, edits } = panel;
   const { state } = workspace;
   const analysis = analysisById(recipe.analysis);
@@ -112,117 +148,24 @@ function scopeOf(panel: PanelLayout): string {
   const count = shown.some(({ outOfDate }) => outOfDate)
     ? ""
     : ` (${formatNumber(selected)} of ${counted(state.workloadJobs, NOUNS[state.info.kind].row)})`;
+  const [name, ...otherNames] = datasetNames(panel);
+  // Such an analysis treats all its logs alike, and its methods give the rules of each.
+  if (others.length > 0 && "names" in analysis.parameters.shape)
+    return `From ${listed.format([name, ...otherNames].map((each) => shortened(each)))}.`;
+  const named = { ...state, info: { ...state.info, name } };
   return [
     ...runSettings,
-    describeScope(state, rules.length > 1 ? "" : rules[0], recipe.selection, count),
+    describeScope(named, rules.length > 1 ? "" : rules[0], recipe.selection, count),
     ...(others.length > 0
-      ? [`With ${listed.format(others.map(({ info }) => shortened(info.name)))}.`]
+      ? [`With ${listed.format(otherNames.map((each) => shortened(each)))}.`]
       : []),
   ].join(" ");
 }
 
-/** The methods text. Sentences common to all panels appear once. */
-function methodsOf(panels: PanelLayout[]): string {
-  const topics = [traceSentences, runsSentences, viewSentences].map((sentences) =>
-    panels.map((panel) => sentences(panel).join(" ")),
-  );
-  const isCommon = (texts: string[]) => distinct(texts).length === 1;
-  const specific = panels.map((_, i) => {
-    const text = topics
-      .flatMap((texts) => (isCommon(texts) || !texts[i] ? [] : texts[i]))
-      .join(" ");
-    return text && `Panel (${panelLetter(i)}): ${text}`;
-  });
-  return [...topics.filter(isCommon).map(([text]) => text), ...specific].filter(Boolean).join(" ");
-}
-
-function traceSentences({ workspace, others }: PanelLayout): string[] {
-  const ofOther = (other: Workspace) => {
-    const { rules } = other.state;
-    const kept = rules.length > 0 ? [`We kept ${rulesPhrase(rules, other.jobs.count)}.`] : [];
-    return [...datasetSentences(other), ...kept];
-  };
-  return [...datasetSentences(workspace), ...others.flatMap(ofOther)];
-}
-
-function datasetSentences(workspace: Workspace): string[] {
-  const { info, traceJobs } = workspace.state;
-  const nouns = NOUNS[info.kind];
-  const credit = info.credit ? `, with thanks to ${info.credit.replace(/\s+/g, " ")}` : "";
-  const leftOut = info.rows.leftOut.map(
-    ({ count, reason }) => `${counted(count, "row")} (${reason})`,
-  );
-  return [
-    sentence(
-      `We used the ${info.synthetic ? "synthetic " : ""}${nouns.whole} ${info.name}, which has ${counted(traceJobs, nouns.row)}${credit}`,
-    ),
-    ...(leftOut.length > 0 ? [`In reading it we left out ${listed.format(leftOut)}.`] : []),
-  ];
-}
-
-function rulesPhrase(rules: Rule[], jobs: number): string {
-  return `the ${counted(jobs, "job")} for which ${listed.format(rules.map(({ expression }) => expression))}`;
-}
-
-/** The runs of each analysis, followed by their conventions. */
-function runsSentences(panel: PanelLayout): string[] {
-  return [...group(runsBehind(panel), ({ analysis }) => analysis).values()].flatMap((runs) => {
-    const notes = distinct(runs.flatMap((run) => run.notes)).map((note) => {
-      const labelsWithNote = runs
-        .filter((run) => run.notes.includes(note))
-        .map(({ label }) => label);
-      return labelsWithNote.length === runs.length
-        ? note
-        : `For ${listed.format(labelsWithNote)}: ${note}`;
-    });
-    const byWorkload = group(runs, ({ rules }) => describeRules(rules));
-    return [...[...byWorkload.values()].flatMap(methodSentences), ...notes];
-  });
-}
-
-/** The methods text for runs of one analysis on the same jobs. */
-function methodSentences(runs: RunState[]): string[] {
-  const [{ analysis: id, parameters, rules, jobs }] = runs;
-  const analysis = analysisById(id);
-  const on = rules.length > 0 ? rulesPhrase(rules, jobs) : "the jobs";
-  const all = runs.map((run) => run.parameters);
-  const done = analysis.method?.(parameters, on, all) ?? `ran the analysis ${id} on ${on}`;
-  const settings = runs.map((run) => parametersForMethods(analysis, run.parameters).join(", "));
-  const haveSameSettings = distinct(settings).length === 1;
-  // The labels tie the text to the figure's legend.
-  const labels = `${runs.length > 1 ? "runs" : "run"} ${listed.format(runs.map(({ label }) => label))}`;
-  const details = [analysis.keeps === "compared" && labels, haveSameSettings && settings[0]].filter(
-    Boolean,
-  );
-  const specific = runs.flatMap(({ label }, i) =>
-    settings[i] && !haveSameSettings ? `The run ${label} has ${settings[i]}.` : [],
-  );
-  return [`We ${done}${details.length > 0 ? ` (${details.join(": ")})` : ""}.`, ...specific];
-}
-
-function viewSentences({ recipe, workspace, notes }: PanelLayout): string[] {
-  const isLive = analysisById(recipe.analysis).keeps === "live";
-  const { clock } = workspace.jobs;
-  const selection = listed.format(recipe.selection.map(({ expression }) => expression));
-  return [
-    ...(recipe.computed ?? []).map(
-      ({ name, expression }) => `The column ${name} is ${expression}.`,
-    ),
-    ...(isLive && recipe.rules.length > 0
-      ? [`The workload is ${rulesPhrase(recipe.rules, workspace.jobs.count)}.`]
-      : []),
-    ...(isLive && clock.origin !== null ? [`Dates are in the time zone ${clock.zone}.`] : []),
-    ...notes,
-    ...(selection
-      ? [`The selection, which narrows only what is shown, is the jobs for which ${selection}.`]
-      : []),
-  ];
-}
-
-function referencesOf(panel: PanelLayout): Reference[] {
-  const { info } = panel.workspace.state;
+function referencesOf(panel: Panel): Reference[] {
+  const facts = [panel.workspace, ...panel.others].flatMap(({ info }) => info.facts);
   // The archive's logs give its address in their header.
-  const isFromArchive = info.facts.some(({ value }) =>
+  const isFromArchive = facts.some(({ value }) =>
     value.includes("huji.ac.il/labs/parallel/workload"),
   );
   return [

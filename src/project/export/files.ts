@@ -1,11 +1,12 @@
 import { dataCsv, figureData } from "../../figures/figure-data";
+import { tableCsv } from "../../figures/table";
 import type { NamedContent } from "../../formats/write/zip";
 import { panelLetter } from "../../render/print/page";
 import { drawingSvg } from "../../render/print/svg";
 import type { Compute } from "../runs";
 import type { Pin } from "../saved";
-import type { FigureBuilder, FigureLayout } from "./figure-builder";
-import { figureTexts } from "./figure-texts";
+import type { FigureBuilder, FigureLayout, TableLayout } from "./figure-builder";
+import { figureTexts, type Texts, tableTexts } from "./figure-texts";
 import { matplotlibScript } from "./matplotlib";
 
 export const FILE_KINDS = ["pdf", "svg", "data", "script", "text"] as const;
@@ -28,8 +29,8 @@ export function numberedStems(pins: Pin[]): string[] {
   );
 }
 
-interface FileRequest {
-  layout: FigureLayout;
+interface FileRequest<Layout = FigureLayout> {
+  layout: Layout;
   stem: string;
   kinds: readonly FileKind[];
   warn(message: string): void;
@@ -59,11 +60,27 @@ export async function* filesOf(
         content: matplotlibScript(layout, panel, data, panelStem),
       };
   }
-  if (kinds.includes("text")) {
-    const { caption, methods, latex, bibtex, warnings } = figureTexts(layout, stem);
-    warnings.forEach(warn);
-    yield { name: `${stem}.txt`, content: `${caption}\n\n${methods}\n` };
-    yield { name: `${stem}.tex`, content: latex };
-    if (bibtex) yield { name: `${stem}.bib`, content: bibtex };
-  }
+  if (kinds.includes("text")) yield* textFiles(figureTexts(layout, stem), stem, warn);
+}
+
+export function tableFiles({
+  layout,
+  stem,
+  kinds,
+  warn,
+}: FileRequest<TableLayout>): NamedContent[] {
+  return [
+    ...(kinds.includes("data") ? [{ name: `${stem}.csv`, content: tableCsv(layout.table) }] : []),
+    ...(kinds.includes("text") ? textFiles(tableTexts(layout, stem), stem, warn) : []),
+  ];
+}
+
+function textFiles(texts: Texts, stem: string, warn: (message: string) => void): NamedContent[] {
+  const { caption, methods, latex, bibtex, warnings } = texts;
+  warnings.forEach(warn);
+  return [
+    { name: `${stem}.txt`, content: `${caption}\n\n${methods}\n` },
+    { name: `${stem}.tex`, content: latex },
+    ...(bibtex ? [{ name: `${stem}.bib`, content: bibtex }] : []),
+  ];
 }

@@ -1,4 +1,4 @@
-import { memo, useContext, useEffect, useState } from "react";
+import { memo, useContext, useState } from "react";
 import type { Table } from "../../figures/table";
 import { counted, formatNumber } from "../../trace/format";
 import { exporter } from "../../workers/client";
@@ -6,12 +6,11 @@ import { ActionMenu } from "../components/ActionMenu";
 import { DataTable } from "../components/DataTable";
 import { PreliminaryContext, PreliminaryTools } from "../components/Preliminary";
 import { Sheet } from "../components/Sheet";
+import { useConfirmation } from "../components/use-confirmation";
 import { notify } from "../state/notices";
 import { addPin, exportFigure, pinOf } from "../state/pins";
 import { asTask } from "../state/tasks";
 import { RecipeContext } from "../state/use-presentation";
-
-const CONFIRMATION_MILLISECONDS = 1500;
 
 interface Props {
   title: string;
@@ -25,18 +24,14 @@ export const FigureTools = memo(({ title, figureId, histogramTitle = "", histogr
   const recipeOf = useContext(RecipeContext);
   const preliminary = useContext(PreliminaryContext);
   const [data, setData] = useState<Table & { total: number }>();
-  const [justPinned, setJustPinned] = useState(false);
-  useEffect(() => {
-    const timer = justPinned && setTimeout(() => setJustPinned(false), CONFIRMATION_MILLISECONDS);
-    return () => void (timer && clearTimeout(timer));
-  }, [justPinned]);
+  const [justPinned, confirmPin] = useConfirmation();
 
   function actionsFor(name: string, id: string) {
     const makePin = async () => pinOf(name, await recipeOf(id));
     return Object.entries({
       async Pin() {
         addPin(await makePin());
-        setJustPinned(true);
+        confirmPin();
       },
       Export: async () => exportFigure(await makePin()),
       Data: async () =>

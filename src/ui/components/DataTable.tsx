@@ -1,10 +1,12 @@
 import { memo, type ReactNode, useState } from "react";
 import type { Row, Table } from "../../figures/table";
+import { cellTexts } from "../../figures/table-text";
 import { picksOf, togglePick } from "../../trace/expression/compose";
 import { counted, formatValue, shortened, withShortWords } from "../../trace/format";
 import { setClause, useClause } from "../state/route";
 import { useIsPending } from "../state/use-deferred-parts";
 import { Card } from "./Card";
+import { PinTable } from "./PinTable";
 import { Spark } from "./Spark";
 import { Swatch } from "./Swatch";
 import { TableExport } from "./TableExport";
@@ -49,6 +51,12 @@ const ResultTable = memo(({ table, onPick, choice }: Props) => {
   // The first column names a row, wherever it is moved to.
   const [nameColumn] = columns;
   const cells = headers.map((header) => ({ ...specOf(header.column), props: cellProps(header) }));
+  const styled = table.rowStyles && cellTexts(table);
+  function textOf(index: number, { key, unit }: ColumnSpec): ReactNode {
+    if (!styled) return withShortWords(formatValue(rows[index][key], unit, clock));
+    const text = styled[index][table.columns.findIndex((column) => column.key === key)];
+    return table.rowStyles?.[index].bold === key ? <strong>{text}</strong> : text;
+  }
   /** Picks, colours and sparklines are indexed by `index`, the row's position before sorting. */
   function renderRow({ index, original: row }: ModelRow) {
     const pick = picks?.expressions[index];
@@ -70,7 +78,7 @@ const ResultTable = memo(({ table, onPick, choice }: Props) => {
           onPick?.();
         }}
       >
-        {cells.map(({ key, unit, props }) =>
+        {cells.map(({ key, unit, label, props }) =>
           key === nameColumn.key ? (
             <th key={key} scope="row" {...props}>
               {pick || choice ? (
@@ -90,7 +98,7 @@ const ResultTable = memo(({ table, onPick, choice }: Props) => {
               {sparks && key === SPARKS ? (
                 <Spark counts={sparks.counts[index]} />
               ) : (
-                withShortWords(formatValue(row[key], unit, clock))
+                textOf(index, { key, unit, label })
               )}
             </td>
           ),
@@ -155,6 +163,7 @@ export function TableCard({
       tools={
         <>
           {tools}
+          <PinTable table={table} />
           {exporter}
         </>
       }

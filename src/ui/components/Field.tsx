@@ -1,6 +1,7 @@
 import { type ReactNode, useId } from "react";
 import type { Value } from "../../contracts/analysis";
 import { type Parameter, toText } from "../../contracts/parameters";
+import { useOwnMethods } from "../code/own-choices";
 
 interface Props {
   parameter: Parameter;
@@ -33,6 +34,9 @@ export function Field({ parameter, value, impliedDefault, hidden, children }: Pr
 function Input({ parameter, value, unset }: { parameter: Parameter; value: Value; unset: string }) {
   const { name, label, enum: choices, names, suggestions } = parameter;
   const list = useId();
+  const { all } = useOwnMethods(parameter.own);
+  const isForeign = parameter.own && value !== "" && !choices?.includes(`${value}`);
+  const own = [...new Set([...all, ...(isForeign ? [`${value}`] : [])])];
   const control = { name, defaultValue: toText(value, parameter), "aria-label": label };
   return choices ? (
     <select {...control}>
@@ -42,6 +46,13 @@ function Input({ parameter, value, unset }: { parameter: Parameter; value: Value
           {names?.[choice] ?? choice}
         </option>
       ))}
+      {own.length > 0 && (
+        <optgroup label="Your own">
+          {own.map((choice) => (
+            <option key={choice}>{choice}</option>
+          ))}
+        </optgroup>
+      )}
     </select>
   ) : (
     <>

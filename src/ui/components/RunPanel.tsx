@@ -3,11 +3,12 @@ import type { Analysis, Parameters } from "../../contracts/analysis";
 import { describeParameters } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
 import type { RunState } from "../../project/state";
-import { useDocument } from "../state/history";
+import { currentDocument, useDocument } from "../state/history";
 import { resourceIn } from "../state/resource";
 import { hasStaleInput } from "../state/run-inputs";
 import { removeRun, shownRuns, startRuns, useIsRunning } from "../state/runs";
 import { useTrace, useWork, waitingRuns } from "../state/traces";
+import { LogChoices } from "./LogChoices";
 import { PreliminaryContext } from "./Preliminary";
 import { RunForm } from "./RunForm";
 import { Swatch } from "./Swatch";
@@ -52,6 +53,7 @@ export function RunPanel({ analysisId, form }: { analysisId: string; form?: Reac
           )}
         </div>
       </div>
+      {"names" in analysis.parameters.shape && <LogChoices analysisId={analysisId} />}
       {failure && (
         <p className="warning" role="alert">
           {failure}
@@ -95,19 +97,24 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
   const running = useIsRunning(analysisId);
   const open = useWork((work) => work.open);
   const tables = useDocument((document) => document.tables);
+  const modules = useDocument((document) => document.modules);
   // To Anomalies a resource means only its default classes, and the page always names those itself.
   const hasOtherResource = ({ parameters }: RunState) =>
     analysisId !== "anomalies" &&
     (resourceIn(analysisId, parameters) ?? trace.resource) !== trace.resource;
   const stale = shownRuns(trace, analysisId).filter(
     (run) =>
-      run.outOfDate || hasStaleInput(run, open, tables, trace.cluster) || hasOtherResource(run),
+      run.outOfDate ||
+      hasStaleInput(run, trace.id, open, { ...currentDocument(), tables, modules }) ||
+      hasOtherResource(run),
   );
   const cause = stale.some(({ outOfDate }) => outOfDate)
     ? "under other rules"
     : stale.some(hasOtherResource)
       ? "for another resource"
-      : "under other inputs";
+      : stale.some(({ parameters }) => parameters.code)
+        ? "with other code or inputs"
+        : "under other inputs";
   if (stale.length === 0) return null;
   const rerunStale = () =>
     startRuns(

@@ -3,7 +3,7 @@ import { chartElement } from "../chart/Chart";
 import { updateLoaded, useTrace } from "../state/traces";
 import { PendingContext } from "../state/use-deferred-parts";
 import { PrepareBrushContext } from "../state/use-prepare-brush";
-import { type Presented, RecipeContext } from "../state/use-presentation";
+import { type Presented, RecipeContext, TableIdsContext } from "../state/use-presentation";
 import { PreliminaryBanner, PreliminaryContext } from "./Preliminary";
 
 /** A view's frame: its controls, and then its content or the reason why there is none. */
@@ -48,7 +48,9 @@ export function PartsOf({ shown, children }: { shown: Presented; children: React
   return (
     <RecipeContext value={shown.recipeOf}>
       <PrepareBrushContext value={shown.prepareBrush}>
-        <PendingContext value={shown.pending}>{children}</PendingContext>
+        <PendingContext value={shown.pending}>
+          <TableIdsContext value={shown.tableIds}>{children}</TableIdsContext>
+        </PendingContext>
       </PrepareBrushContext>
     </RecipeContext>
   );

@@ -59,7 +59,8 @@ export function TextBox({
   wide,
   placeholder,
   suggestions,
-}: Control<string> & { placeholder?: string; suggestions?: string[] }) {
+  onBlur,
+}: Control<string> & { placeholder?: string; suggestions?: string[]; onBlur?(): void }) {
   return (
     <Labelled label={label} wide={wide}>
       {(id) => (
@@ -70,6 +71,7 @@ export function TextBox({
             value={value}
             placeholder={placeholder}
             maxLength={1000}
+            onBlur={onBlur}
             autoComplete="off"
             onChange={({ target }) => onChange(target.value)}
           />

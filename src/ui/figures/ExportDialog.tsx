@@ -1,64 +1,25 @@
 import { useState } from "react";
-import { Tab, TabList, TabPanel, Tabs } from "react-aria-components";
 import type { Edits } from "../../figures/style";
 import type { FileKind } from "../../project/export/files";
 import type { Pin } from "../../project/saved";
-import type { Preview } from "../../workers/client";
 import { TextBox } from "../components/controls";
 import { download } from "../components/download";
 import { Sheet } from "../components/Sheet";
 import { Warnings } from "../shell/Messages";
 import { useDocument } from "../state/history";
 import { notify } from "../state/notices";
-import { addPin, type Editing, editFigure, useExporting } from "../state/pins";
+import { addPin, closeExport, type Editing, editFigure } from "../state/pins";
 import { EditFields } from "./EditFields";
 import { StyleFields } from "./StyleFields";
 import { EVERYTHING, pngOf, saveFiles } from "./save-files";
+import { TableDialog } from "./TableDialog";
+import { Texts } from "./Texts";
 import { usePreview } from "./use-preview";
-
-const TITLES = { caption: "Caption", methods: "Methods", latex: "LaTeX", bibtex: "BibTeX" };
-
-/** The figure's caption, methods text, LaTeX and BibTeX, ready to copy. */
-function Texts({ texts }: { texts: Preview["texts"] }) {
-  const tabs = Object.entries(TITLES).map(([key, title]) => ({
-    title,
-    text: texts[key as keyof typeof TITLES],
-  }));
-  return (
-    <Tabs className="texts">
-      <TabList aria-label="Texts" className="row">
-        {tabs.map(({ title }) => (
-          <Tab key={title} id={title}>
-            {title}
-          </Tab>
-        ))}
-      </TabList>
-      {tabs.map(({ title, text }) => (
-        <TabPanel key={title} id={title}>
-          <textarea
-            aria-label={title}
-            readOnly
-            value={text}
-            placeholder="This figure uses no published method."
-          />
-          <button
-            type="button"
-            className="link"
-            onClick={() => navigator.clipboard.writeText(text).catch(notify)}
-          >
-            Copy text
-          </button>
-        </TabPanel>
-      ))}
-    </Tabs>
-  );
-}
-
-const close = () => useExporting.setState({ editing: undefined });
 
 export function ExportDialog({ editing }: { editing: Editing }) {
   const pin = useDocument(({ figures }) => editing.fresh ?? figures.at(editing.place));
-  return pin && <Editor editing={editing} pin={pin} />;
+  const Dialog = pin?.table ? TableDialog : Editor;
+  return pin && <Dialog editing={editing} pin={pin} />;
 }
 
 function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
@@ -72,7 +33,7 @@ function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
 
   function keep() {
     if (editing.fresh) addPin(pin);
-    close();
+    closeExport();
   }
 
   const edit = (i: number) => (edits: Edits) =>
@@ -98,7 +59,7 @@ function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
   };
 
   return (
-    <Sheet title="Export" size="wide" onClose={close}>
+    <Sheet title="Export" size="wide" onClose={closeExport}>
       <div className="export" aria-busy={busy}>
         <div className="settings stack">
           <TextBox

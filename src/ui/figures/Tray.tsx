@@ -2,13 +2,15 @@ import { useMemo, useState } from "react";
 import { MAX_PANELS } from "../../figures/style";
 import { editPins } from "../../project/document";
 import type { Pin } from "../../project/saved";
+import { ActionMenu } from "../components/ActionMenu";
 import { Sheet } from "../components/Sheet";
 import { HistoryButtons } from "../shell/HistoryButtons";
 import { change, newAction, useDocument } from "../state/history";
 import { notify } from "../state/notices";
 import { combineAsPanels, editPinned, exportFigure, reopen } from "../state/pins";
-import { EVERYTHING, saveFiles } from "./save-files";
-import { usePreview } from "./use-preview";
+import { EVERYTHING, saveArtefact, saveFiles } from "./save-files";
+import { PrintedTable } from "./TableDialog";
+import { usePreview, useTablePreview } from "./use-preview";
 
 /** React keys. A pin's `panels` array keeps its identity when the pin is renamed or moved. */
 const rowKeys = new WeakMap<Pin["panels"], string>();
@@ -18,6 +20,11 @@ function keyOf({ panels }: Pin): string {
   rowKeys.set(panels, key);
   return key;
 }
+
+const ARTEFACTS = [
+  { label: "With the logs", run: () => saveArtefact(true) },
+  { label: "With only the logs' hashes", run: () => saveArtefact(false) },
+];
 
 export function Tray({ onClose }: { onClose: () => void }) {
   const pins = useDocument(({ figures }) => figures);
@@ -45,6 +52,9 @@ export function Tray({ onClose }: { onClose: () => void }) {
         >
           Export all
         </button>
+        <ActionMenu className="button" label="Artefact" actions={ARTEFACTS}>
+          Artefact
+        </ActionMenu>
         {pins.length > 1 && (
           <span className={panelCount > MAX_PANELS ? "warning" : "quiet"}>
             Tick up to {MAX_PANELS} panels, in the order that you want.
@@ -56,7 +66,7 @@ export function Tray({ onClose }: { onClose: () => void }) {
       </div>
       {pins.length === 0 && (
         <p className="message quiet">
-          Pin keeps a chart here, with its own rules, selection and parameters.
+          Pin keeps a chart or a table here, with its own rules, selection and parameters.
         </p>
       )}
       <ol className="tray">
@@ -76,6 +86,16 @@ export function Tray({ onClose }: { onClose: () => void }) {
   );
 }
 
+function useFigureThumbnail(pin: Pin) {
+  const { url, ...made } = usePreview(pin);
+  return { ...made, thumbnail: url && <img src={url} alt="" /> };
+}
+
+function useTableThumbnail(pin: Pin) {
+  const made = useTablePreview(pin);
+  return { ...made, thumbnail: made.preview && <PrintedTable table={made.preview.table} /> };
+}
+
 interface RowProps {
   pin: Pin;
   place: number;
@@ -87,9 +107,10 @@ interface RowProps {
 }
 
 function PinRow({ pin, place, isLast, tickOrder, onTick, onLeave }: RowProps) {
-  const { name, panels, style } = pin;
-  const { preview, url, error, busy } = usePreview(
-    useMemo(() => ({ name: "", panels, style }), [panels, style]),
+  const { name, panels, style, table } = pin;
+  const useThumbnail = table ? useTableThumbnail : useFigureThumbnail;
+  const { preview, thumbnail, error, busy } = useThumbnail(
+    useMemo(() => ({ name: "", panels, style, table }), [panels, style, table]),
   );
   const changePins = (verb: string, edit: (pins: Pin[]) => Pin[]) =>
     change(`${verb} ${name}`, editPins(edit));
@@ -119,11 +140,14 @@ function PinRow({ pin, place, isLast, tickOrder, onTick, onLeave }: RowProps) {
           type="checkbox"
           aria-label={`Use ${name} as a panel`}
           checked={tickOrder > 0}
+          disabled={table !== undefined}
           onChange={onTick}
         />
         {tickOrder > 0 && <strong>{tickOrder}</strong>}
       </div>
-      <div className="thumbnail">{url && <img src={url} alt="" />}</div>
+      <div className="thumbnail" aria-hidden>
+        {thumbnail}
+      </div>
       <div className="stack">
         <input
           aria-label={`Name of figure ${place + 1}`}
@@ -133,7 +157,7 @@ function PinRow({ pin, place, isLast, tickOrder, onTick, onLeave }: RowProps) {
           onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
         />
         <p className={error ? "warning" : "quiet caption"}>
-          {error ?? preview?.texts.caption ?? "Making the figure…"}
+          {error ?? preview?.texts.caption ?? `Making the ${table ? "table" : "figure"}…`}
         </p>
         <div className="row actions">
           {action("Edit and export", () => editPinned(place))}

@@ -5,8 +5,10 @@ import { withResolution } from "../../render/print/resolution";
 import { formatNumber } from "../../trace/format";
 import { exporter } from "../../workers/client";
 import { download } from "../components/download";
+import { currentDocument } from "../state/history";
 import { showWarnings } from "../state/notices";
 import { asTask } from "../state/tasks";
+import { useWork } from "../state/traces";
 
 export const EVERYTHING: FileKind[] = ["pdf", "svg", "data", "script", "text"];
 
@@ -20,6 +22,16 @@ export async function saveFiles(
   if (!file) return;
   download(file.content, file.name);
   showWarnings(file.warnings.filter((warning) => !seen.includes(warning)));
+}
+
+/** One zip with all that is pinned, and all that it takes to make it again. */
+export async function saveArtefact(withLogs: boolean): Promise<void> {
+  const file = await asTask("Making the artefact", "export", (task) =>
+    exporter.artefact(task, currentDocument(), useWork.getState().files, withLogs),
+  );
+  if (!file) return;
+  download(file.content, file.name);
+  showWarnings(file.warnings);
 }
 
 /** Within the browsers' limits on the size of a canvas. */

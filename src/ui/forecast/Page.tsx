@@ -3,6 +3,7 @@ import type { Parameters } from "../../contracts/analysis";
 import type { Table } from "../../figures/table";
 import { analysisById } from "../../project/catalogue";
 import { ClassField } from "../clusters/fields";
+import { PredictorsField, WriteButton } from "../code/own-choices";
 import { formValues, RunForm } from "../components/RunForm";
 import { RunPanel } from "../components/RunPanel";
 import { View } from "../components/View";
@@ -31,13 +32,16 @@ export function Page({ analysisId, shown, prefilled, onRun, children }: Props) {
       <RunForm
         analysis={analysis}
         initial={analysis.keeps === "latest" ? { ...latest, ...prefilled } : undefined}
-        controls={{ by: (value) => <ClassField initial={value} /> }}
+        controls={{
+          by: (value) => <ClassField initial={value} />,
+          predictors: (value) => <PredictorsField initial={value} />,
+        }}
       />
     </div>
   );
   const controls = (
     <>
-      <PageBar />
+      <PageBar>{"code" in analysis.parameters.shape && <WriteButton kind="predictor" />}</PageBar>
       <RunPanel analysisId={analysisId} form={form} />
     </>
   );

@@ -1,5 +1,6 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { TableCard } from "../components/DataTable";
+import { Findings } from "../components/Findings";
 import { Stats } from "../components/Stats";
 import { useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
@@ -14,11 +15,12 @@ export function ForecastView() {
     first.map((predictor) => ({ predictor })),
   );
   const shown = usePresentation("forecast");
-  const { scores, classes } = shown.tables;
+  const { scores, classes, findings } = shown.tables;
   const { overTime, coverage, percentiles, autocorrelation, againstActual, ratios, errors } =
     shown.figures;
   return (
     <Page analysisId="forecast" shown={shown}>
+      <Findings table={findings} />
       <TableCard table={scores} />
       <div className="grid thirds">
         <FigureCards figures={againstActual} className="square" />
@@ -41,9 +43,18 @@ export function ForecastView() {
 export function LeaderboardView() {
   useQuickPredictorsFirst("leaderboard", "similar, requested, last-two, median, auto, bayes");
   const shown = usePresentation("leaderboard");
-  const { board, fieldSets, byClass = [] } = shown.tables;
+  const { board, fieldSets, byClass = [], findings, paper = [] } = shown.tables;
   return (
     <Page analysisId="leaderboard" shown={shown}>
+      <Findings table={findings} />
+      {paper.map((table) => (
+        <TableCard key={table.id} table={table} />
+      ))}
+      {paper.length > 0 && (
+        <div className="grid sixths">
+          <FigureCards figures={shown.figures.ratios} className="span-3 square" />
+        </div>
+      )}
       <TableCard table={board} />
       <div className="grid sixths">
         <FigureCards

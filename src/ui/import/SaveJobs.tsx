@@ -9,6 +9,7 @@ import { useTrace } from "../state/traces";
 
 const FORMATS: Record<Writing["to"], { label: string; extension: string }> = {
   csv: { label: "CSV", extension: "csv" },
+  parquet: { label: "Parquet", extension: "parquet" },
   swf: { label: "SWF", extension: "swf" },
   batsim: { label: "Batsim 4 workload", extension: "json" },
   batsim5: { label: "Batsim 5 workload", extension: "json" },

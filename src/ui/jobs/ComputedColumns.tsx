@@ -1,12 +1,16 @@
 import { type SyntheticEvent, useState } from "react";
+import { sourceIn } from "../../project/document";
 import type { Computed } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
 import { shortened } from "../../trace/format";
 import { TextBox } from "../components/controls";
 import { Sheet } from "../components/Sheet";
+import { currentDocument } from "../state/history";
 import { addColumn, removeColumn } from "../state/rules";
 import { useTrace } from "../state/traces";
+
+const tableName = (id: string) => shortened(sourceIn(currentDocument(), id)?.name ?? "a table");
 
 const BLANK: Computed = { name: "", expression: "" };
 
@@ -49,6 +53,7 @@ function Definitions() {
         <div key={column.name} className="row">
           <code>
             {shortened(column.name)} = {column.expression}
+            {column.table && ` of ${tableName(column.table)}`}
           </code>
           {problems.has(column.expression) && (
             <span className="warning">Not computed: {problems.get(column.expression)}</span>
@@ -61,7 +66,7 @@ function Definitions() {
             disabled={isUsed(column.name)}
             onClick={() => {
               removeColumn(id, column.name);
-              setDraft(column);
+              if (!column.table) setDraft(column);
             }}
           >
             Remove
@@ -92,7 +97,8 @@ function Definitions() {
       )}
       <p className="quiet">
         A condition such as <code>wait &gt; 1h</code> gives a column of yes and no, to group or
-        split by. The fields are {fields.map(({ key }) => shortened(key)).join(", ")}.
+        split by. To bring in columns from elsewhere, drop a table with job ids on the page. The
+        fields are {fields.map(({ key }) => shortened(key)).join(", ")}.
       </p>
     </>
   );

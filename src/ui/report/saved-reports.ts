@@ -69,7 +69,9 @@ export async function applyReport(log: OpenTrace, report: SavedReport): Promise<
   editRules(id, action, (existing) => existing.map((rule) => ({ ...rule, enabled: false })));
   for (const column of computed) {
     const own = log.computed.find((existing) => existing.name === column.name);
-    if (!own)
+    if (!own && column.table)
+      notify(`The column ${column.name} was joined to another log, and is left out.`);
+    else if (!own)
       await add(`column ${column.name}`, column.expression, () => addColumn(id, column, action));
     else if (own.expression !== column.expression)
       notify(

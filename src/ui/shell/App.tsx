@@ -1,6 +1,8 @@
 import { type ComponentType, lazy, Suspense, useEffect, useState } from "react";
 import { messageOf } from "../../trace/errors";
 import { sessionFailure, startSession } from "../../workers/client";
+import { useConsent } from "../state/consent";
+import { useEditing } from "../state/modules";
 import { notify } from "../state/notices";
 import { useQuestions } from "../state/questions";
 import { useTasks } from "../state/tasks";
@@ -16,12 +18,16 @@ import { Welcome } from "./Welcome";
 const loadWorkbench = () => import("./Workbench");
 const LazyWorkbench = lazy(loadWorkbench);
 const QuestionDialog = lazy(() => import("../import/QuestionDialog"));
+const ModuleSheet = lazy(() => import("../code/ModuleSheet"));
+const ConsentSheet = lazy(() => import("../code/ConsentSheet"));
 
 const PRELOAD_EVENTS = ["dragenter", "pointerdown", "keydown"];
 
 export function App() {
   const trace = useWork(({ open, activeId }) => open.find(({ id }) => id === activeId));
   const question = useQuestions(({ questions }) => questions.at(0));
+  const edited = useEditing(({ name }) => name);
+  const codeQuestion = useConsent(({ questions }) => questions.at(0));
   // React holds a lazy component back for 300 ms, even if its code is there.
   const [{ default: Workbench }, setLoaded] = useState<{ default: ComponentType }>({
     default: LazyWorkbench,
@@ -51,6 +57,8 @@ export function App() {
         </Suspense>
       </Boundary>
       <Suspense>{question && <QuestionDialog question={question} />}</Suspense>
+      <Suspense>{edited && <ModuleSheet name={edited} />}</Suspense>
+      <Suspense>{codeQuestion && <ConsentSheet question={codeQuestion} />}</Suspense>
       <Activity />
       <DropTarget />
       <FileInput />

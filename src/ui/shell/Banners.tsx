@@ -1,5 +1,6 @@
-import { counted } from "../../trace/format";
+import { counted, listed } from "../../trace/format";
 import { overwriteStored, useAutosave } from "../state/autosave";
+import { askAbout, useConsent } from "../state/consent";
 import { resumeRuns } from "../state/sync";
 import { useWork, waitingRuns } from "../state/traces";
 import { applyUpdate, postponeUpdate, useUpdate } from "../state/updates";
@@ -21,6 +22,7 @@ export function Banners() {
       <NewVersion />
       <UnopenedSources />
       <CancelledRuns />
+      <RefusedCode />
     </>
   );
 }
@@ -42,6 +44,20 @@ function NewVersion() {
         A new version of Queuelore is ready. Updating reloads this tab, and keeps your work.
       </Banner>
     )
+  );
+}
+
+function RefusedCode() {
+  const refused = useConsent((consent) => consent.refused);
+  if (refused.size === 0) return null;
+  async function review() {
+    if (await askAbout([...refused].map(([text, name]) => [name, text]))) resumeRuns();
+  }
+  return (
+    <Banner actions={{ "Read the code": review }}>
+      The results that need {listed.format(new Set(refused.values()))} are not made, since you have
+      not agreed to run that code.
+    </Banner>
   );
 }
 

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import type { findingsAndOthers } from "../../figures/findings";
 import { analysisById } from "../../project/catalogue";
 import { session } from "../../workers/client";
 import { FigureCards } from "../chart/FigureCard";
@@ -13,6 +14,7 @@ import { notify } from "../state/notices";
 import { shownRuns, useFirstRuns } from "../state/runs";
 import { useTrace } from "../state/traces";
 import { usePresentation } from "../state/use-presentation";
+import { useView } from "../state/views";
 import { PoliciesField } from "./PoliciesField";
 
 interface Props {
@@ -24,9 +26,13 @@ interface Props {
 
 /** An experiment's page: findings, then figures, then tables. */
 function Experiment({ analysisId, across, options }: Props) {
-  useFirstRuns(analysisId, [{}]);
+  useFirstRuns(analysisId, [useView(analysisId).parameters]);
   const shown = usePresentation(analysisId);
-  const { findings, others = [] } = shown.tables;
+  const {
+    findings,
+    others = [],
+    paper = [],
+  } = shown.tables as Partial<ReturnType<typeof findingsAndOthers>>;
   const [conflict, setConflict] = useState("");
   const form = (
     <>
@@ -55,6 +61,9 @@ function Experiment({ analysisId, across, options }: Props) {
   return (
     <View shown={shown} controls={controls}>
       <Findings table={findings} />
+      {paper.map((table) => (
+        <TableCard key={table.id} table={table} />
+      ))}
       <div className="grid sixths">
         <FigureCards figures={shown.figures.all} className={`span-${6 / across} roomy`} />
       </div>

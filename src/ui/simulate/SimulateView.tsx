@@ -5,6 +5,7 @@ import { analysisById } from "../../project/catalogue";
 import { bytesToRun, RUNS_BYTES } from "../../project/run-memory";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
+import { WriteButton } from "../code/own-choices";
 import { Switch } from "../components/controls";
 import { TableCard } from "../components/DataTable";
 import { Findings } from "../components/Findings";
@@ -31,6 +32,7 @@ const CONTROLS = (
   <>
     <PageBar>
       <BesideChoices />
+      <WriteButton kind="policy" />
     </PageBar>
     <RunPanel analysisId="simulate" />
   </>

@@ -1,6 +1,7 @@
 import type { Parameters } from "../../contracts/analysis";
 import { defaultParameters, parametersOf, toText } from "../../contracts/parameters";
 import { analysisById } from "../../project/catalogue";
+import { shortName } from "../../trace/method-names";
 
 interface Run {
   label: string;
@@ -26,10 +27,13 @@ export function formFor(analysisId: string, runs: Run[]): Record<string, string>
   const policies = runs.map(({ label, parameters }) => {
     const defaults = defaultParameters(simulate, parameters);
     const changes = Object.entries(parameters)
-      .filter(([name, value]) => name !== "name" && name !== "cluster" && value !== defaults[name])
+      .filter(
+        ([name, value]) => !["name", "cluster", "code"].includes(name) && value !== defaults[name],
+      )
       .filter(([name]) => !agreed.some((each) => each.name === name))
       .map((setting) => setting.join("="));
-    const name = label !== parameters.policy || changes.length > 0 ? [`name=${label}`] : [];
+    const name =
+      label !== shortName(`${parameters.policy}`) || changes.length > 0 ? [`name=${label}`] : [];
     return [parameters.policy, ...name, ...changes].join(", ");
   });
   return { ...Object.fromEntries(fields), policies: policies.join("; ") };

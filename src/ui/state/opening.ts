@@ -3,9 +3,11 @@ import type { GivenFile } from "../../project/loader";
 import { SAMPLE_ID } from "../../project/sample-ids";
 import type { SavedSource } from "../../project/saved";
 import { messageOf } from "../../trace/errors";
+import { isModule } from "../../trace/method-names";
 import { exporter } from "../../workers/client";
 import { placeCluster } from "./cluster";
 import { type Action, change, currentDocument, newAction } from "./history";
+import { addModules } from "./modules";
 import { announce, dismiss, notify } from "./notices";
 import { readFiles, readSample, withHashes } from "./reading";
 import { useRoute } from "./route";
@@ -27,7 +29,11 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
   if (files.length === 0) return notify("There is no file in what was opened.");
   const action = newAction(`Open ${files.length === 1 ? files[0].name : `${files.length} files`}`);
   const others: GivenFile[] = [];
-  for (const file of files) if (!(await openIfProject(file, action))) others.push(file);
+  // A folder may hold any scripts, so only a file that was given by itself is taken for a module.
+  const modules = files.filter(({ name }) => isModule(name) && !name.includes("/"));
+  for (const file of files)
+    if (!modules.includes(file) && !(await openIfProject(file, action))) others.push(file);
+  await addModules(modules, action);
   const left = await giveToUnopened(others, action);
   if (left.length === 0) return;
   // A file with the name of a missing source uses that source's settings, even if it has changed.
@@ -46,7 +52,7 @@ export async function openFiles(files: GivenFile[]): Promise<void> {
   const kept = datasets.filter((dataset) => !taken.includes(dataset));
   await addDatasets(newAmong(kept), action, settings);
   const ids = kept.map(({ id }) => id);
-  if (!joinToStudy(ids, taken.length > 0, action)) showFirst(placeSideTables(ids, action));
+  if (!joinToStudy(ids, taken.length > 0, action)) showFirst(await placeSideTables(ids, action));
   await placeCluster(described, ids, action);
 }
 
@@ -66,7 +72,9 @@ async function openIfProject({ name, content }: GivenFile, action: Action): Prom
     change(action, addProject(opened.project));
     const affectsOpenWork =
       before.figures.length > 0 ||
-      [before.reports, before.tables].some((own) => Object.keys(own ?? {}).length > 0) ||
+      [before.reports, before.tables, before.modules].some(
+        (own) => Object.keys(own ?? {}).length > 0,
+      ) ||
       before.sources.some(
         ({ sha256, rules, runs, computed = [] }) =>
           rules.length + runs.length + computed.length > 0 &&
@@ -74,7 +82,7 @@ async function openIfProject({ name, content }: GivenFile, action: Action): Prom
       );
     if (affectsOpenWork) {
       announce(
-        `${name} was added to the open work. Its figures follow yours. Its rules, runs, reports and study tables replace those that you had for the same trace or name. Undo takes all that back.`,
+        `${name} was added to the open work. Its figures follow yours. Its rules, runs, reports, modules and study tables replace those that you had for the same trace or name. Undo takes all that back.`,
       );
     }
     await synced();
@@ -102,6 +110,6 @@ async function giveToUnopened(files: GivenFile[], action: Action): Promise<Given
   cacheFiles(needed);
   await resumeSources(served, action);
   const { active } = currentDocument();
-  if (!served.some((id) => id === active)) showFirst(placeSideTables(served, action));
+  if (!served.some((id) => id === active)) showFirst(await placeSideTables(served, action));
   return files.filter(({ content }) => !needed.some((file) => file.content === content));
 }

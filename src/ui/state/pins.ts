@@ -2,7 +2,14 @@ import { create } from "zustand";
 import { DEFAULT_STYLE, PRESETS } from "../../figures/style";
 import type { Row } from "../../figures/table";
 import { analysisById } from "../../project/catalogue";
-import { editPins, keyOf, putTable, reopenRecipe, sourceIn } from "../../project/document";
+import {
+  editPins,
+  keyOf,
+  putTable,
+  reopenRecipe,
+  sourceIn,
+  sourcesIn,
+} from "../../project/document";
 import type { Pin, Recipe } from "../../project/saved";
 import { counted } from "../../trace/format";
 import { type Action, change, changeWithoutUndo, currentDocument, newAction } from "./history";
@@ -20,6 +27,8 @@ export type Editing = { action: Action } & (
 
 export const useExporting = create<{ editing?: Editing }>(() => ({}));
 
+export const closeExport = () => useExporting.setState({ editing: undefined });
+
 /** A new figure starts in the style last used. */
 export function pinOf(name: string, recipe: Recipe): Pin {
   return { name, panels: [{ recipe, edits: {} }], style: currentDocument().style ?? DEFAULT_STYLE };
@@ -29,7 +38,9 @@ export function pinOf(name: string, recipe: Recipe): Pin {
 function placesOf({ panels }: Pin): number[] {
   const recipesOf = (some: Pin["panels"]) => keyOf(some.map(({ recipe }) => recipe));
   const wanted = recipesOf(panels);
-  return currentDocument().figures.flatMap((pin, i) => (recipesOf(pin.panels) === wanted ? i : []));
+  return currentDocument().figures.flatMap((pin, i) =>
+    !pin.table && recipesOf(pin.panels) === wanted ? i : [],
+  );
 }
 
 /** Does nothing if an identical pin exists. */
@@ -69,7 +80,7 @@ export function editFigure({ action, place, fresh }: Editing, pin: Pin): void {
     );
     useExporting.setState({ editing: { action, place: index } });
   }
-  if (isSingle) changeWithoutUndo((document) => ({ ...document, style: pin.style }));
+  if (isSingle && !pin.table) changeWithoutUndo((document) => ({ ...document, style: pin.style }));
 }
 
 /** One page-wide figure with two panels per row, in the style of the first pin. */
@@ -87,7 +98,7 @@ export function combineAsPanels(pins: Pin[]): Pin {
 
 /** Brings back the view, rules, runs and selection that a figure was pinned with, as one step. */
 export async function reopen(name: string, recipe: Recipe): Promise<void> {
-  const ids = [recipe, ...(recipe.inputs ?? [])].map(({ source }) => source);
+  const ids = sourcesIn(recipe);
   const before = currentDocument();
   const absent = before.sources.find((each) => ids.includes(each.sha256) && !hasAllFiles(each));
   if (absent) throw new Error(`This figure needs ${absent.name}. Drop it on the page first.`);

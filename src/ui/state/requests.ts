@@ -1,8 +1,11 @@
 import { proxy } from "comlink";
+import type { Parameters } from "../../contracts/analysis";
 import { analysisById } from "../../project/catalogue";
 import { type Edit, editSource, putRun, sourceIn } from "../../project/document";
+import { codeIn } from "../../project/own-code";
 import { placeRun, runsUsedBy } from "../../project/run-list";
 import type { RunRecipe, RunRequest } from "../../project/saved";
+import { parametersFrom } from "../../project/shared-parameters";
 import { messageOf } from "../../trace/errors";
 import { usesRun } from "../../trace/expression/parse";
 import { session } from "../../workers/client";
@@ -10,7 +13,7 @@ import { whileBusy } from "./handover";
 import { changeWithoutUndo, currentDocument, finishAction } from "./history";
 import { notify } from "./notices";
 import { setClauses, useRoute } from "./route";
-import { inputsFor, tablesFor } from "./run-inputs";
+import { inputsFor } from "./run-inputs";
 import { synced } from "./sync";
 import { asTask, cancelTasks } from "./tasks";
 import {
@@ -67,12 +70,13 @@ function syncRequests(): void {
   }
 }
 
-/** A run waits until the rules are applied and, for a study, until all series have been read. */
+/** A run waits until the rules are applied and, if it may use other files, until those have been read. */
 function canStart(trace: OpenTrace, { analysis }: RunRequest): boolean {
   const isBeingRead = currentDocument().sources.some(
     (source) => isReadable(source) && !traceById(source.sha256),
   );
-  const needsOthers = analysisById(analysis).readsOfInput !== undefined;
+  const needsOthers =
+    analysisById(analysis).readsOfInput !== undefined || trace.computed.some(({ table }) => table);
   return runsAwaitedByRules(trace).length === 0 && !(isBeingRead && needsOthers);
 }
 
@@ -91,13 +95,18 @@ async function execute(entry: Running, topic: string): Promise<void> {
       .filter((each) => each !== request && each.analysis === analysis.id)
       .map(({ parameters }) => parameters);
     const more = queued.length > 0 ? `, and ${queued.length} more` : "";
+    const inputs = inputsFor(trace, analysis.id);
+    const shared = parametersFrom(currentDocument(), analysis, trace, inputs);
+    // A run that is repeated may have code that is not among the project's modules.
+    const withShared = (given: Parameters) => ({
+      ...given,
+      ...shared,
+      ...("code" in shared && { code: { ...codeIn(given), ...codeIn(shared) } }),
+    });
     const view = {
-      parameters: {
-        ...request.parameters,
-        ...tablesFor(analysis, sourceIn(currentDocument(), trace)?.cluster),
-      },
-      inputs: inputsFor(trace, analysis.id),
-      queued,
+      parameters: withShared(request.parameters),
+      inputs,
+      queued: queued.map(withShared),
     };
     const work = asTask(title + more, topic, async (task, onProgress) => {
       await session.run(task, trace, analysis.id, view, onProgress, proxy(keep), proxy(onPreview));

@@ -2,12 +2,13 @@ import type { ImportSettings } from "../../formats/settings";
 import { closeSource, composeEdits, pinsUsing, transferWork } from "../../project/document";
 import { counted } from "../../trace/format";
 import { currentDocument, newAction } from "./history";
+import { joinTables } from "./joins";
 import { announce } from "./notices";
 import { type Question, removeQuestion } from "./questions";
 import { readFiles, withHashes } from "./reading";
 import { placeSideTables } from "./side-tables";
 import { addDatasets, newAmong, showFirst } from "./sources";
-import { filesOf, type HashedFile, type OpenTrace, useWork } from "./traces";
+import { filesOf, type HashedFile, type OpenTrace, traceById, useWork } from "./traces";
 
 /** Reads a trace's files again with other settings. If that fails, the trace is unchanged. */
 export async function readAgain(
@@ -21,6 +22,8 @@ export async function readAgain(
   const moved = read === id ? [] : [transferWork(id, read), closeSource(id)];
   await addDatasets(datasets, action, settings, composeEdits(...moved));
   showFirst([read]);
+  const table = traceById(read);
+  if (table?.info.kind === "table") await joinTables([table], undefined, action, false);
   const pins = pinsUsing(currentDocument(), read).length;
   if (pins > 0)
     announce(
@@ -41,7 +44,7 @@ export async function readWithAnswer(question: Question, settings: ImportSetting
   const datasets = await readFiles(files, { settings });
   await addDatasets(newAmong(datasets), action, settings);
   const ids = datasets.map(({ id }) => id);
-  showFirst(placeSideTables(ids, action));
+  showFirst(await placeSideTables(ids, action));
 }
 
 /** The merged trace inherits the first's rules and runs. A trace with other work on it stays open. */

@@ -9,8 +9,10 @@ import {
 } from "../../project/document";
 import type { SavedView } from "../../project/saved";
 import { type Action, change, currentDocument } from "./history";
+import { joinTables } from "./joins";
 import { announce } from "./notices";
 import { useRoute } from "./route";
+import { synced } from "./sync";
 import { activeTrace, type OpenTrace, traceById, useWork } from "./traces";
 
 export const sourceCalled = (inputs: SavedView["inputs"], role: TableRole) =>
@@ -44,10 +46,10 @@ const roleOf = ({ fields }: OpenTrace): TableRole =>
 
 /**
  * Handles the side tables among newly opened datasets. Each replaces an open table of the same
- * name. The first of each role is joined to the logs opened with it, or else to the log whose report is on
- * screen. Returns the ids that may be brought on screen.
+ * name. One with job ids gives its columns to a log. Of the others, the first of each role goes to the
+ * reports of the logs opened with it, or else to the report on screen. Returns the ids that may be brought on screen.
  */
-export function placeSideTables(ids: string[], action: Action): string[] {
+export async function placeSideTables(ids: string[], action: Action): Promise<string[]> {
   const opened = ids.flatMap((id) => traceById(id) ?? []);
   const [tables, logs] = ["table", "jobs"].map((kind) =>
     opened.filter(({ info }) => info.kind === kind),
@@ -66,7 +68,12 @@ export function placeSideTables(ids: string[], action: Action): string[] {
   }
   const shown = activeTrace();
   const reported = useRoute.getState().view === "report" && shown?.info.kind === "jobs";
-  for (const [role, [first]] of group(tables, roleOf))
+  await synced();
+  const [log] = [...logs, shown].filter((each) => each?.info.kind === "jobs");
+  const joined = await joinTables(tables, log, action, !reported);
+  for (const id of joined) isPlaced.add(id);
+  const left = tables.filter(({ id }) => !joined.includes(id));
+  for (const [role, [first]] of group(left, roleOf))
     for (const log of logs.length === 0 && reported ? [shown] : logs)
       joinTable(log, role, first.id, action);
   return ids.filter(

@@ -10,6 +10,7 @@ import {
 } from "../../project/document";
 import type { SavedSource } from "../../project/saved";
 import { session } from "../../workers/client";
+import { forgetConsent } from "./consent";
 import {
   type Action,
   change,
@@ -97,6 +98,7 @@ export function closeEverything(): void {
   announce();
   useHistory.setState({ undo: [], redo: [], present: EMPTY });
   useWork.setState({ files: new Map(), paused: new Map() });
+  forgetConsent();
   session.forgetResults().catch(notify);
 }
 

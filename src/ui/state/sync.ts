@@ -1,5 +1,6 @@
 import { shallow } from "zustand/shallow";
 import { analysisById } from "../../project/catalogue";
+import { sourcesIn } from "../../project/document";
 import { runsUsedBy } from "../../project/run-list";
 import { isSample } from "../../project/sample-ids";
 import type { RunRecipe, SavedSource } from "../../project/saved";
@@ -91,7 +92,7 @@ function track(work: Promise<unknown>): void {
 
 function apply({ sha256: id, computed, rules, runs }: SavedSource): void {
   const entry = loaded.get(id);
-  const inputs = runs.flatMap((run) => run.inputs ?? []).map(({ source }) => loaded.get(source));
+  const inputs = sourcesIn({ computed, runs }).map((source) => loaded.get(source));
   const wanted = [computed, rules, runs, ...inputs];
   if (!entry || shallow(applied.get(entry), wanted)) return;
   applied.set(entry, wanted);
@@ -112,8 +113,7 @@ async function read(source: SavedSource): Promise<void> {
   else pause(id, "it was not read to the end");
 }
 
-export const lacksInput = ({ inputs = [] }: RunRecipe) =>
-  inputs.some(({ source }) => !traceById(source));
+export const lacksInput = (run: RunRecipe) => sourcesIn(run).some((source) => !traceById(source));
 
 /** Runs that rules use come first, then those of the current view, and experiments last. */
 function restorePriority(trace: OpenTrace, run: RunRecipe): number {

@@ -8,11 +8,13 @@ import {
   type Viewport,
 } from "../../figures/presentation";
 import type { AnalysisId, Signatures } from "../../project/catalogue";
+import { sourceIn } from "../../project/document";
 import type { Recipe } from "../../project/saved";
 import type { PageRequest } from "../../project/session";
 import type { Clause } from "../../query/selection";
 import { session } from "../../workers/client";
 import { whileBusy } from "./handover";
+import { currentDocument } from "./history";
 import { withResource } from "./resource";
 import { useRoute } from "./route";
 import { useTrace, useWork } from "./traces";
@@ -47,6 +49,8 @@ export interface Presented extends Omit<Presentation, "figures" | "tables" | "na
   isComplete: boolean;
   pending: unknown[];
   recipeOf: RecipeOf;
+  /** Of the tables that can be pinned, with a line each. */
+  tableIds: string;
   prepareBrush: PrepareBrush;
 }
 
@@ -65,6 +69,8 @@ export interface PresentedBy<Id extends AnalysisId> extends Presented {
 export const RecipeContext = createContext<RecipeOf>(() =>
   Promise.reject(new Error("No view is open.")),
 );
+
+export const TableIdsContext = createContext("");
 
 /** An analysis's figures and tables, kept in step with the rules, the runs and the selection. */
 export function usePresentation<Id extends AnalysisId>(
@@ -141,6 +147,7 @@ export function usePresentation<Id extends AnalysisId>(
         analysis,
         parameters: view.parameters,
         figure,
+        shortName: sourceIn(currentDocument(), trace.id)?.shortName,
         selection: clauses,
         zoom,
         camera: shown?.camera,
@@ -154,7 +161,19 @@ export function usePresentation<Id extends AnalysisId>(
   const { figures, tables } = value.named;
   const isEmpty = value.figures.length + value.tables.length === 0;
   const named = { figures, tables } as Pick<PresentedBy<Id>, "figures" | "tables">;
-  return { ...value, ...named, isEmpty, error, busy, isComplete, pending, recipeOf, prepareBrush };
+  const tableIds = value.tables.map(({ id }) => id).join("\n");
+  return {
+    ...value,
+    ...named,
+    tableIds,
+    isEmpty,
+    error,
+    busy,
+    isComplete,
+    pending,
+    recipeOf,
+    prepareBrush,
+  };
 }
 
 /** Adopts the page that the worker chose, which it does if `page` is unset or a pin is reopened. */

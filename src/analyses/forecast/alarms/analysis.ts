@@ -1,5 +1,6 @@
 import { inOrderOfEnd } from "../../../engines/prediction/scored";
 import { accuraciesOf } from "../../../engines/prediction/scores";
+import { CLASS_SOURCE } from "../../../figures/charts/small-multiples";
 import type { Viewport } from "../../../figures/presentation";
 import { tablesCalled } from "../../../figures/table";
 import { accuracyByClass, forecastClasses, shownClass } from "../tables";
@@ -14,7 +15,7 @@ export function present([view]: AlarmsRun[], viewport: Viewport) {
   const code = shownClass(jobs, classes, parameters.class, selection, viewport);
   const [members, name] = [classes.members[code], classes.name(code)];
   const [reacting, plain] = result.model.map(({ issued }) => accuraciesOf(jobs, issued));
-  const byClass = accuracyByClass(jobs, selection, parameters.by, {
+  const byClass = accuracyByClass(jobs, selection.rows(CLASS_SOURCE), parameters.by, {
     With: reacting,
     Without: plain,
   });

@@ -1,48 +1,45 @@
 import { greatest } from "d3-array";
 import type { Result, RunContext, RunView } from "../../../contracts/analysis";
-import { issueForecasts, partProgress } from "../../../engines/prediction/forecasting";
-import { PREDICTORS } from "../../../engines/prediction/list";
-import { forecastNotes } from "../../../engines/prediction/scored";
-import { scoresOf } from "../../../engines/prediction/scores";
+import { type Log, logsOf } from "../../../contracts/logs";
+import { isGeneralCaution } from "../../../engines/own/columns";
 import { CLASS_SOURCE } from "../../../figures/charts/small-multiples";
 import type { Figure } from "../../../figures/figure";
+import { findingsTable } from "../../../figures/findings";
 import { columnsOf, type Table, tablesCalled } from "../../../figures/table";
 import { largestFirst } from "../../../trace/classes";
 import type { Jobs } from "../../../trace/jobs";
+import { isColumn, isPath } from "../../../trace/method-names";
 import { namedBars } from "../charts";
 import { predictorsIn } from "../parameters";
 import { ACCURACY_HINT, classSizes, forecastClasses, scoreColumns } from "../tables";
+import { acrossLogs } from "./across-logs";
 import type { LeaderboardParameters } from "./declaration";
-import { rankFieldSets } from "./field-sets";
+import { type Model, namesOf, type ScoredLog, scoreLogs } from "./scoring";
 
-/** Only the scores are kept: every predictor's forecast of every job would be too much to hold. */
 export function run(
   jobs: Jobs,
   parameters: LeaderboardParameters,
-  { onProgress }: RunContext<null>,
-): Result<null> {
-  const notes = forecastNotes(jobs, parameters.classes);
-  const listed = predictorsIn(parameters.predictors);
-  const ids = listed.filter(
-    (id) => id !== "requested" || jobs.has("requestedTime") || listed.length === 1,
-  );
-  if (ids.length < listed.length)
-    notes.push("No job has a requested time, so the predictor requested is left out.");
+  context: RunContext<Model>,
+): Result<Model> {
+  const logs = logsOf(jobs, parameters, context);
+  const model = context.earlier ?? scoreLogs(logs, parameters, context.onProgress);
   const classes = forecastClasses(jobs, parameters.by);
   const codes = largestFirst(classSizes(jobs, classes));
-  const entries = ids.map((predictor, i) => {
-    const made = PREDICTORS[predictor](jobs, parameters);
-    const { issued, notes: fallbacks } = issueForecasts(
-      jobs,
-      made,
-      partProgress(onProgress, i, ids.length + 1),
-    );
-    notes.push(...fallbacks.map((note) => `${predictor}: ${note}`));
-    const byClass = codes.map((code) => scoresOf(jobs, issued, classes.members[code]));
-    return { overall: { predictor, ...scoresOf(jobs, issued) }, byClass };
-  });
-  entries.sort((a, b) => b.overall.accuracy - a.overall.accuracy);
+  const entries = model.logs[0].entries
+    .filter((entry) => entry !== undefined)
+    .sort((a, b) => b.overall.accuracy - a.overall.accuracy);
   const rows = entries.map(({ overall }) => overall);
+  const named = (of: (log: ScoredLog) => string[]) =>
+    model.logs.flatMap((log, i) =>
+      of(log).map((text) => (logs.length > 1 ? `${logs[i].name}: ${text}` : text)),
+    );
+  const general = [...new Set(model.logs.flatMap((log) => log.cautions.filter(isGeneralCaution)))];
+  const cautions = [
+    ...named((log) => log.cautions.filter((each) => !isGeneralCaution(each))),
+    ...general,
+  ];
+  const { verdicts, paper, byLog } = compared(logs, parameters, model);
+  const findings = { ...(logs.length > 1 && verdicts), "Your columns": cautions };
 
   function classTable(score: "accuracy" | "meanAbsoluteError", title: string): Table {
     const [unit, sign] =
@@ -77,7 +74,7 @@ export function run(
 
   const board: Table = {
     id: "leaderboard",
-    title: "Predictors",
+    title: logs.length > 1 ? `Predictors on ${logs[0].name}` : "Predictors",
     hint: `All are scored on the same jobs, ignoring the selection. ${ACCURACY_HINT}`,
     clock: jobs.clock,
     columns: scoreColumns({ predictor: ["Predictor", "text"] }, rows),
@@ -91,18 +88,35 @@ export function run(
       leastError: Math.min(...rows.map((row) => row.meanAbsoluteError)),
     },
     tables: [
+      ...(logs.length > 1 || cautions.length > 0 ? [findingsTable(jobs.clock, findings)] : []),
+      ...(logs.length > 1 ? paper : []),
       board,
-      rankFieldSets(jobs, partProgress(onProgress, ids.length, ids.length + 1)),
+      model.fieldSets,
       classTable("accuracy", "Accuracy by class"),
       classTable("meanAbsoluteError", "Mean absolute error by class"),
+      ...(logs.length > 1 ? byLog : []),
     ],
     columns: {},
-    notes,
-    model: null,
+    notes: [...cautions, ...named((log) => log.notes)],
+    uses: model.logs.map(({ use }) => use),
+    model,
   };
 }
 
-export function present([{ result }]: RunView<LeaderboardParameters, null>[]) {
+function compared(logs: Log[], { predictors }: LeaderboardParameters, model: Model) {
+  const ids = predictorsIn(predictors);
+  const names = namesOf(ids);
+  const samples = model.logs.map(({ entries }) => entries.map((entry) => entry?.samples));
+  return acrossLogs(
+    logs,
+    names,
+    samples,
+    names.filter((_, i) => isColumn(ids[i]) || isPath(ids[i])),
+  );
+}
+
+export function present([run]: RunView<LeaderboardParameters, Model>[]) {
+  const { jobs, parameters, result, inputs } = run;
   const { leaderboard: board, ...tables } = tablesCalled(
     result.tables,
     "leaderboard",
@@ -112,11 +126,17 @@ export function present([{ result }]: RunView<LeaderboardParameters, null>[]) {
   );
   return {
     tables: {
+      findings: result.tables.find(({ id }) => id === "findings"),
+      paper: result.tables.filter(({ rowStyles }) => rowStyles),
       board,
       fieldSets: tables["field-sets"],
       byClass: [tables["accuracy-by-class"], tables["error-by-class"]],
     },
     figures: {
+      ratios:
+        inputs.length > 0
+          ? compared(logsOf(jobs, parameters, run), parameters, result.model).figures
+          : [],
       accuracy: ranking(board, "accuracy", "Higher is better"),
       error: ranking(board, "meanAbsoluteError", "In order of accuracy; lower is better"),
     },

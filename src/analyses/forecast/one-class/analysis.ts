@@ -6,6 +6,7 @@ import { accuraciesOf, scoresOf } from "../../../engines/prediction/scores";
 import { linearAxis, logAxis, orderAxis } from "../../../figures/charts/axes";
 import { lineOf } from "../../../figures/charts/lines";
 import { scatterLayers } from "../../../figures/charts/scatter";
+import { CLASS_SOURCE } from "../../../figures/charts/small-multiples";
 import { subsetsWithin } from "../../../figures/charts/subsets";
 import type { Figure } from "../../../figures/figure";
 import { deferredIfSelected, type Stat, type Viewport } from "../../../figures/presentation";
@@ -46,7 +47,9 @@ export function present([view]: ClassRun[], viewport: Viewport) {
   return {
     stats: ofSelected((selected) => stats(view, selected)),
     tables: {
-      classes: accuracyByClass(jobs, selection, parameters.by, { Accuracy: accuracy }),
+      classes: accuracyByClass(jobs, selection.rows(CLASS_SOURCE), parameters.by, {
+        Accuracy: accuracy,
+      }),
       nextJob: nextJobTable(jobs, classes, code, result.model.next[code]),
       errors: ofSelected((selected) =>
         fitTable(jobs, fitOf(selected, jobs, parameters), parameters),

@@ -5,7 +5,7 @@ import {
   partProgress,
   replay,
 } from "../../../engines/prediction/forecasting";
-import { PREDICTORS } from "../../../engines/prediction/list";
+import { makePredictor } from "../../../engines/prediction/list";
 import { type Forecast, type Predictor, percentileOf } from "../../../engines/prediction/predictor";
 import { forecastNotes, scoredJobs } from "../../../engines/prediction/scored";
 import { lineOf } from "../../../figures/charts/lines";
@@ -16,7 +16,9 @@ import { firstRowWith } from "../../../trace/columns";
 import { InputError } from "../../../trace/errors";
 import { formatValue, inSentence } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
+import { shortName } from "../../../trace/method-names";
 import { binProbabilities, DENSITY_HINT, onDensityAxes } from "../charts";
+import { describeOwnPredictors } from "../own-predictors";
 import { predictorsIn } from "../parameters";
 import type { JobParameters } from "./declaration";
 
@@ -34,10 +36,11 @@ export function run(
   const notes = forecastNotes(jobs, parameters.classes);
   const row = rowOf(jobs, parameters.job);
   const ids = predictorsIn(parameters.predictors);
+  notes.push(...describeOwnPredictors(jobs, ids));
   const forecasts = ids.map((id, i) =>
     forecastAt(
       jobs,
-      PREDICTORS[id](jobs, parameters),
+      makePredictor(id, jobs, parameters),
       row,
       partProgress(onProgress, i, ids.length),
     ),
@@ -46,7 +49,7 @@ export function run(
     .numbersOf("runtime", "requestedTime")
     .map((values) => values[row]);
   const rows = forecasts.map((forecast, i) => ({
-    predictor: ids[i],
+    predictor: shortName(ids[i]),
     forecast: forecast.point,
     ...intervalOf(forecast),
     percentile: runtime > 0 ? percentileOf(forecast, runtime) : NaN,
@@ -73,7 +76,7 @@ export function run(
     colours: ids.map((_, i) => i),
   };
   const curves = forecasts.map((forecast, i) => ({
-    predictor: ids[i],
+    predictor: shortName(ids[i]),
     marks: binProbabilities(forecast),
   }));
   return {

@@ -1,9 +1,11 @@
 import { declareAnalysis } from "../../../contracts/analysis";
 import { classes, JOB_TRACE } from "../../../contracts/common-parameters";
+import { COLUMNS_INPUT, OWN_CODE } from "../../../contracts/own-methods";
 import { parameter } from "../../../contracts/parameters";
 import { firstRowWith } from "../../../trace/columns";
+import { methodsIn } from "../../../trace/method-names";
 import { z } from "../../../trace/zod";
-import { forecastFields, predictors, seed } from "../parameters";
+import { forecastFields, ownFields, predictors, predictorsNamed, seed } from "../parameters";
 
 const parameters = z.object({
   job: parameter(z.string().optional(), {
@@ -14,6 +16,7 @@ const parameters = z.object({
   predictors: predictors("similar, kalman, mixture-network, bayes"),
   classes,
   seed,
+  ...OWN_CODE,
 });
 export type JobParameters = z.output<typeof parameters>;
 
@@ -21,7 +24,7 @@ export const jobForecast = declareAnalysis({
   id: "job-forecast",
   title: "One job",
   question: "What did each predictor expect of this job?",
-  inputs: JOB_TRACE,
+  inputs: { ...JOB_TRACE, ...COLUMNS_INPUT },
   parameters,
   values: {
     forecast: { label: "The first predictor's forecast", unit: "duration" },
@@ -32,7 +35,12 @@ export const jobForecast = declareAnalysis({
   keeps: "latest",
   preview: ({ job }, jobs) =>
     job === undefined ? jobs.count - 1 : firstRowWith(jobs.find("id"), job),
-  reads: ({ classes }) => ["id", ...forecastFields(classes)],
+  reads: ({ classes, predictors }, jobs) => [
+    "id",
+    ...forecastFields(classes),
+    ...ownFields(jobs, methodsIn(predictors)),
+  ],
+  methodsIn: predictorsNamed,
   method: (_, jobs) =>
     `forecast the distribution of one job's run time from the jobs before it among ${jobs}`,
 });

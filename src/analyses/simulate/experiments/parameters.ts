@@ -1,8 +1,24 @@
+import { names } from "../../../contracts/logs";
 import { parameter } from "../../../contracts/parameters";
+import { clusterSchema } from "../../../trace/cluster/schema";
 import { z } from "../../../trace/zod";
 import { METRICS, type MetricId } from "../values";
 
 export const DEFAULT_POLICIES = "easy; sjbf; tuned";
+
+/** The most that shaking moves a submission, in seconds. */
+export const DEFAULT_SHIFT = 300;
+
+/** What an experiment takes that can run on several logs. */
+export const MANY_LOGS = {
+  names,
+  clusters: parameter(z.array(clusterSchema.nullable()).optional(), {
+    label: "Clusters of the other logs",
+    shown: "never",
+    takes: "the cluster's tables for each further log, or null",
+    help: "Filled in from the descriptions that were opened with those logs.",
+  }),
+};
 
 const settings = z.record(z.string(), z.union([z.string(), z.number()]).optional());
 
@@ -29,6 +45,8 @@ export const BETTER_SIGN = {
   fairness: 1,
   deadlinesMet: 1,
 } satisfies Partial<Record<MetricId, number>>;
+
+export const RANKING_METRICS = Object.keys(BETTER_SIGN) as (keyof typeof BETTER_SIGN)[];
 
 export const metric = <Id extends MetricId>(ids: Id[], defaultValue: Id, help: string) =>
   parameter(z.enum(ids).default(defaultValue as never), {

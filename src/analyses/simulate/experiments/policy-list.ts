@@ -1,7 +1,6 @@
 import type { Parameters } from "../../../contracts/analysis";
 import { UsageError } from "../../../trace/errors";
-import type { Jobs } from "../../../trace/jobs";
-import { mayUseNodes, withMachine } from "../machine-choice";
+import { methodsOf } from "../parameters";
 import { type PolicyList, policyList } from "./parameters";
 
 const SETTING = /^(\w+)\s*=(?!=)(.*)$/s;
@@ -34,26 +33,13 @@ function piecesOf(text: string): string[] {
   return pieces.map((piece) => piece.trim()).filter(Boolean);
 }
 
-/**
- * An experiment's machine and policies for this log. `onPools` and `onNodes` are its default policies;
- * without the second, it runs on nodes only if the first can.
- */
-export function withPolicies(
-  jobs: Jobs,
-  given: Parameters,
-  onPools: string,
-  onNodes = onPools,
-): Parameters {
-  const typed = typeof given.policies === "string" ? given.policies.trim() : given.policies;
-  const isDefault = !typed && mayUseNodes(jobs, given);
-  const list = typed || (isDefault ? onNodes : onPools);
-  const suited = isDefault && onNodes !== onPools ? { ...given, policies: onNodes } : given;
-  // What is wrong with a list is said when the parameters are checked.
-  const { data = [] } = policyList.safeParse(
-    typeof list === "string" && list.startsWith("[") ? parsed(list) : list,
-  );
-  return withMachine(jobs, suited, entriesOf(data));
+/** The policies of an experiment's parameters, as typed. What is wrong with a list is said when they are checked. */
+export function entriesIn({ policies = "" }: Parameters): Parameters[] {
+  const isJson = typeof policies === "string" && policies.trim().startsWith("[");
+  return entriesOf(policyList.safeParse(isJson ? parsed(policies) : policies).data ?? []);
 }
+
+export const methodsInList = (given: Parameters) => entriesIn(given).flatMap(methodsOf);
 
 function parsed(json: string): unknown {
   try {

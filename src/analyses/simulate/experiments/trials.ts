@@ -14,10 +14,10 @@ import { type RowSet, rowSetOf } from "../../../query/row-set";
 import type { Jobs } from "../../../trace/jobs";
 import { type Metrics, meanMetrics, metricsOf } from "../metrics";
 import { fidelityOf } from "../on-nodes/fidelity";
-import { replaysOnNodes } from "../on-nodes/replays";
+import { nodesPhrase, replaysOnNodes } from "../on-nodes/replays";
 import { replayUnder } from "../on-pools";
 import type { SimulateParameters, WorkloadParameters } from "../parameters";
-import { comparedPolicies } from "./compared-policies";
+import { comparedPolicies, workloadIn } from "./compared-policies";
 
 export interface Trial extends Metrics {
   /** On nodes, of each replay. */
@@ -65,7 +65,10 @@ export function unchangedTrial(jobs: Jobs, workload: Parameters, onProgress?: On
 }
 
 /** The machine, its widest job and the conventions, before an experiment changes anything. */
-export const baseMachine = cached((jobs: Jobs, parameters: WorkloadParameters) => {
+export const baseMachine = (jobs: Jobs, parameters: WorkloadParameters) =>
+  machineUnder(jobs, workloadIn(parameters) as WorkloadParameters);
+
+const machineUnder = cached((jobs: Jobs, parameters: WorkloadParameters) => {
   if (parameters.machine === "nodes") {
     const description = completed(jobs, parameters.cluster);
     const site = siteOf(description.tables, jobs.clock);
@@ -78,9 +81,10 @@ export const baseMachine = cached((jobs: Jobs, parameters: WorkloadParameters) =
       description: sentences,
       ignored: [],
       notes: [],
+      use: { jobs: jobs.count, machine: nodesPhrase(site), excluded: [] },
     };
   }
-  const { input, rows, description, notes } = prepareReplay(jobs, parameters);
+  const { input, rows, description, notes, use } = prepareReplay(jobs, parameters);
   return {
     machine: input.pools.length > 1 ? ("partitions" as const) : ("pool" as const),
     processors: processorsIn(input.pools),
@@ -88,5 +92,6 @@ export const baseMachine = cached((jobs: Jobs, parameters: WorkloadParameters) =
     description,
     ignored: ignoredResources(jobs, rows),
     notes,
+    use,
   };
 });

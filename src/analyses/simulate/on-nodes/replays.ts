@@ -5,9 +5,14 @@ import { easyOnNodes, fcfsOnNodes } from "../../../engines/cluster/policies/easy
 import type { ClusterPolicy } from "../../../engines/cluster/policies/policy";
 import { slurm } from "../../../engines/cluster/policies/slurm";
 import { type ClusterSimulation, clusterSimulation } from "../../../engines/cluster/simulation";
+import type { Site } from "../../../engines/cluster/site";
+import { ownPolicyOnNodes } from "../../../engines/own/on-nodes";
 import { UsageError } from "../../../trace/errors";
 import { counted, formatDuration, listed } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
+import { isPath } from "../../../trace/method-names";
+import type { LogUse } from "../../../trace/screening";
+import { ownColumns } from "../own-columns";
 import type { SimulateParameters } from "../parameters";
 import { POLICIES } from "../policies";
 
@@ -21,7 +26,9 @@ export function replaysOnNodes(
   original?: Jobs,
 ): ClusterSimulation {
   const { policy, processors, widest } = parameters;
-  const scheduler = SCHEDULERS[POLICIES[policy].onNodes ?? ""];
+  const scheduler = isPath(policy)
+    ? ownPolicyOnNodes(policy)
+    : SCHEDULERS[POLICIES[policy].onNodes ?? ""];
   if (!scheduler) {
     const able = Object.entries(POLICIES).flatMap(([id, { onNodes }]) => (onNodes ? id : []));
     throw new UsageError(
@@ -33,7 +40,25 @@ export function replaysOnNodes(
       `A cluster with nodes has no use for ${processors ? "processors" : "widest"}. Add or remove nodes with changes, or choose another policy and machine.`,
     );
   const bound: ClusterPolicy<void> = (machine, context) => scheduler(machine, context, parameters);
-  return clusterSimulation(jobs, parameters, bound, onProgress, original);
+  return clusterSimulation(
+    jobs,
+    { ...parameters, ownColumns: ownColumns(jobs, parameters) },
+    bound,
+    onProgress,
+    original,
+  );
+}
+
+export const nodesPhrase = ({ nodes }: Site) => counted(nodes.names.length, "node");
+
+export function logUseOf({ rows, site, workload }: ClusterSimulation): LogUse {
+  const count = workload.jobs.length - rows.length;
+  const unrun = count > 0 ? [{ reason: "that never ran or fit no node", count }] : [];
+  return {
+    jobs: rows.length,
+    machine: nodesPhrase(site),
+    excluded: [...workload.excluded, ...unrun],
+  };
 }
 
 /** Each job's median over some replays. */

@@ -12,7 +12,14 @@ import { coreHoursOf, elapsedTimes, type Jobs } from "../../../trace/jobs";
 import type { Replayed } from "../model";
 import type { SimulateParameters } from "../parameters";
 import { fidelityOf, recordedWaitsIn } from "./fidelity";
-import { conventionsOf, describeCluster, mediansOf, replaysOnNodes, waitsIn } from "./replays";
+import {
+  conventionsOf,
+  describeCluster,
+  logUseOf,
+  mediansOf,
+  replaysOnNodes,
+  waitsIn,
+} from "./replays";
 
 /** What the log itself shows of the replayed jobs, on their own hosts if it names them. */
 function recordedOnNodes(
@@ -95,6 +102,7 @@ export function simulateOnNodes(
           ]
         : []),
     ],
+    use: logUseOf(simulation),
     coreHoursLeftOut: Math.max(0, 1 - replayedHours / coreHoursOf(jobs)) || 0,
   };
 }

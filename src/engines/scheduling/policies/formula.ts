@@ -28,6 +28,10 @@ export const ORDERS: Record<string, string> = {
 /** The orders in which, all else being equal, a job that has waited longer never goes later. */
 export const OLDEST_FIRST = ["wfp3", "unicep"];
 
+/** What an order can read beside the jobs' columns. */
+export const ORDER_VARIABLES =
+  "estimate mean harmonic length width wait submit deadline usage confidence".split(" ");
+
 export type Formula = (job: number) => number;
 
 const LOGIC = new Map<string, (a: number, b: number) => number>([
@@ -129,15 +133,13 @@ export function compile(
     () => parseFor(text, jobs),
   );
   const names = fieldsIn(tree);
+  const readable = [...KNOWN_AT_SUBMISSION, ...jobs.names()];
   const unknownName = names.find(
-    (name) => !Object.hasOwn(variables, name) && !KNOWN_AT_SUBMISSION.includes(name),
+    (name) => !Object.hasOwn(variables, name) && !readable.includes(name),
   );
   if (unknownName !== undefined) {
     const known = [
-      ...new Set([
-        ...Object.keys(variables),
-        ...KNOWN_AT_SUBMISSION.filter((name) => jobs.has(name)),
-      ]),
+      ...new Set([...Object.keys(variables), ...readable.filter((name) => jobs.has(name))]),
     ];
     const suggestion = jobs.find(unknownName)
       ? ""

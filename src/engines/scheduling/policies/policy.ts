@@ -1,7 +1,8 @@
 import type { FieldName } from "../../../trace/fields";
 import type { Jobs } from "../../../trace/jobs";
+import type { CodeOptions } from "../../../trace/method-names";
 import type { Seconds } from "../../../trace/metrics";
-import type { PredictorId } from "../../prediction/ids";
+import type { AnyPredictor } from "../../prediction/ids";
 import type { Predictor } from "../../prediction/predictor";
 import type { Machine } from "../machine";
 import type { ReplayOptions } from "../prepare";
@@ -14,19 +15,20 @@ export interface Usage {
 }
 
 /** What gives a job's expected run time: a predictor, or the truth. */
-export type Estimate = "exact" | PredictorId;
+export type Estimate = "exact" | AnyPredictor;
 
 /** What a simulation takes, whatever its policy. */
-export interface SimulationOptions extends ReplayOptions {
+export interface SimulationOptions extends ReplayOptions, CodeOptions {
   tau: Seconds;
   /** A deadline allows up to this many times the request. */
   slack: number;
-  seed: number;
   estimate?: Estimate;
   correction: Replay["correction"];
   /** If set, estimates are the true run times with log-normal errors of this size. */
   error?: number;
   classes: string;
+  /** The user's own columns that the policy may read. */
+  ownColumns?: string[];
 }
 
 /** What a policy can use besides its machine. Arrays have one value for each job of its pool. */

@@ -1,12 +1,24 @@
 import { declareAnalysis } from "../../../../contracts/analysis";
 import { CLUSTER_INPUT, JOB_TRACE, only } from "../../../../contracts/common-parameters";
+import { OTHER_LOGS } from "../../../../contracts/logs";
+import { COLUMNS_INPUT } from "../../../../contracts/own-methods";
 import { parameter } from "../../../../contracts/parameters";
-import { BOUNDED_SLOWDOWN, EASY, RESAMPLING, SHAKING } from "../../../../contracts/references";
+import { RESAMPLING, SHAKING } from "../../../../contracts/references";
+import { formatDuration } from "../../../../trace/format";
 import { z } from "../../../../trace/zod";
-import { asOnePool, replayFields } from "../../machine-choice";
+import { asOnePool, fieldsOfOtherLog, replayFields, withPolicies } from "../../machine-choice";
 import { replayBytesPerJob, WORKLOAD } from "../../parameters";
-import { BETTER_SIGN, DEFAULT_POLICIES, metric, policies, policyList } from "../parameters";
-import { withPolicies } from "../policy-list";
+import { citesOf, describeCompared } from "../compared-policies";
+import {
+  DEFAULT_POLICIES,
+  DEFAULT_SHIFT,
+  MANY_LOGS,
+  metric,
+  policies,
+  policyList,
+  RANKING_METRICS,
+} from "../parameters";
+import { methodsInList } from "../policy-list";
 
 const parameters = z.object({
   variation: parameter(z.enum(["shake", "resample"]).default("shake"), {
@@ -22,17 +34,18 @@ const parameters = z.object({
     "Each is compared with those before it.",
   ),
   metric: metric(
-    Object.keys(BETTER_SIGN) as (keyof typeof BETTER_SIGN)[],
+    RANKING_METRICS,
     "meanBoundedSlowdown",
     "The metric on which the policies are compared.",
   ),
-  shift: parameter(z.number().min(1).default(300), {
+  shift: parameter(z.number().min(1).default(DEFAULT_SHIFT), {
     label: "Shake by",
     unit: "duration",
     help: "The most that shaking moves a submission, earlier or later.",
     shown: "on request",
   }),
   ...WORKLOAD,
+  ...MANY_LOGS,
   only,
 });
 export type RepeatsParameters = z.output<typeof parameters>;
@@ -41,7 +54,7 @@ export const repeats = declareAnalysis({
   id: "repeats",
   title: "Is it real?",
   question: "Is the difference between these policies more than chance?",
-  inputs: { ...JOB_TRACE, ...CLUSTER_INPUT },
+  inputs: { ...JOB_TRACE, ...OTHER_LOGS, ...CLUSTER_INPUT, ...COLUMNS_INPUT },
   parameters,
   values: {
     runs: { label: "Runs", unit: "count" },
@@ -52,11 +65,17 @@ export const repeats = declareAnalysis({
   columns: {},
   keeps: "latest",
   bytesPerJob: replayBytesPerJob,
-  refinements: ["metric", "repeats", "only"],
+  refinements: ["metric", "repeats", "names", "only"],
   suitedTo: (jobs, given) => withPolicies(jobs, given, DEFAULT_POLICIES, "slurm; easy"),
   reads: replayFields,
+  readsOfInput: fieldsOfOtherLog,
+  methodsIn: methodsInList,
   added: asOnePool,
-  method: ({ variation, repeats }, jobs) =>
-    `replayed ${repeats} ${variation === "shake" ? "shaken" : "resampled"} variants of ${jobs} under each policy, and took paired differences with Student's 95% intervals`,
-  cites: ({ variation }) => [variation === "shake" ? SHAKING : RESAMPLING, EASY, BOUNDED_SLOWDOWN],
+  method: ({ variation, repeats, shift, policies }, jobs) =>
+    `replayed ${jobs} under ${describeCompared(policies)}. Each policy got the same ${repeats} variants, with ${variation === "shake" ? `submissions moved by up to ${formatDuration(shift)}` : "each user's weeks redrawn"}, and intervals are Student's at 95%`,
+  says: ["variation", "repeats", "shift", "policies", "metric", "names"],
+  cites: ({ variation, policies }) => [
+    variation === "shake" ? SHAKING : RESAMPLING,
+    ...citesOf(policies),
+  ],
 });

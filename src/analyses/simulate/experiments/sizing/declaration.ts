@@ -1,12 +1,13 @@
 import { declareAnalysis } from "../../../../contracts/analysis";
 import { CLUSTER_INPUT, JOB_TRACE, only } from "../../../../contracts/common-parameters";
+import { COLUMNS_INPUT } from "../../../../contracts/own-methods";
 import { parameter } from "../../../../contracts/parameters";
 import { EASY } from "../../../../contracts/references";
 import { z } from "../../../../trace/zod";
-import { asOnePool, replayFields } from "../../machine-choice";
+import { asOnePool, replayFields, withPolicies } from "../../machine-choice";
 import { replayBytesPerJob, WORKLOAD } from "../../parameters";
 import { metric, policies, policyList } from "../parameters";
-import { withPolicies } from "../policy-list";
+import { methodsInList } from "../policy-list";
 
 const ON_POOLS = "easy; sjbf";
 
@@ -40,7 +41,7 @@ export const sizing = declareAnalysis({
   id: "sizing",
   title: "Machine size",
   question: "How many processors or nodes keep the waits short?",
-  inputs: { ...JOB_TRACE, ...CLUSTER_INPUT },
+  inputs: { ...JOB_TRACE, ...CLUSTER_INPUT, ...COLUMNS_INPUT },
   parameters,
   values: {
     processors: { label: "Processors that the first policy needs", unit: "count" },
@@ -57,6 +58,7 @@ export const sizing = declareAnalysis({
   refinements: ["only"],
   suitedTo: (jobs, given) => withPolicies(jobs, given, ON_POOLS, "slurm"),
   reads: replayFields,
+  methodsIn: methodsInList,
   added: asOnePool,
   method: (_, jobs) =>
     `used bisection to find the smallest machine on which a replay of ${jobs} meets a target`,

@@ -1,6 +1,7 @@
 import { groups, least } from "d3-array";
-import type { Result, RunContext, RunView } from "../../../../contracts/analysis";
+import type { Input, Result, RunContext, RunView } from "../../../../contracts/analysis";
 import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
+import { meanOf } from "../../../../figures/across-logs";
 import { tightAxis } from "../../../../figures/charts/axes";
 import { metricFigure } from "../../../../figures/charts/metric-curves";
 import { findingsAndOthers, findingsTable } from "../../../../figures/findings";
@@ -11,15 +12,15 @@ import { pairedDifference } from "../../../../math/intervals";
 import { formatDuration, formatValue, inSentence, listed } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
 import { ofUnchanged, withVerdict } from "../../on-nodes/fidelity";
-import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
-import { anyUsesDeadlines, machineOverrideNote } from "../compared-policies";
+import { describeOwnColumns } from "../../own-columns";
+import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
+import { machineOverrideNote } from "../compared-policies";
+import { type ComparisonOn, comparisonOf, worseMetrics } from "../logs";
 import { BETTER_SIGN } from "../parameters";
 import { baseMachine, scoredReplay, type Trials, unchangedTrial } from "../trials";
+import { figuresAcrossLogs, partsAcrossLogs, runAcrossLogs } from "./across-logs";
 import type { SweepParameters } from "./declaration";
-import { gridOf } from "./grid";
-
-/** The parameters that only concern deadlines. */
-const DEADLINE_PARAMETERS = ["confidence", "giveUp", "slack"];
+import { DEADLINE_PARAMETERS, gridOf, metricOf, showsDeadlines } from "./grid";
 
 const DIFFERENCE_COLUMNS = columnsOf({
   difference: ["Mean wait − the unchanged cluster's", "duration"],
@@ -27,11 +28,10 @@ const DIFFERENCE_COLUMNS = columnsOf({
   high: ["To", "duration"],
 });
 
-const showsDeadlines = ({ policies }: Grid, parameter: string) =>
-  DEADLINE_PARAMETERS.includes(parameter) || anyUsesDeadlines(policies);
-
-export const parts = (jobs: Jobs, parameters: SweepParameters) =>
-  wantedParts(countOf(gridOf(jobs, parameters)), parameters.only);
+export const parts = (jobs: Jobs, parameters: SweepParameters, inputs: Input[] = []) =>
+  inputs.length > 0
+    ? partsAcrossLogs(jobs, parameters, { inputs })
+    : wantedParts(countOf(gridOf(jobs, parameters)), parameters.only);
 
 /** On nodes, one more run replays the unchanged cluster. */
 const countOf = ({ runs, workload }: Grid) => runs.length + Number(workload.machine === "nodes");
@@ -41,6 +41,7 @@ export function run(
   parameters: SweepParameters,
   context: RunContext<Trials>,
 ): Result<Trials> {
+  if (context.inputs?.length) return runAcrossLogs(jobs, parameters, context);
   const { clock } = jobs;
   const { parameter } = parameters;
   const grid = gridOf(jobs, parameters);
@@ -51,7 +52,11 @@ export function run(
   });
   const finished = finishedIn(grid, trials);
   const unchanged = trials[grid.runs.length];
-  const { machine, description, ignored, notes } = baseMachine(jobs, grid.workload);
+  const { machine, description, ignored, notes, use } = baseMachine(jobs, grid.workload);
+  const cautions = describeOwnColumns(
+    jobs,
+    grid.policies.map((each) => each.with()),
+  );
   const resized =
     machine === "partitions"
       ? "Each partition has a pool of its own. The pools grow and shrink in proportion, but none below its widest job."
@@ -62,10 +67,11 @@ export function run(
     tables: [
       findingsTable(clock, {
         Sweep: [
-          ...findingsOn(grid, trials, parameter, clock),
+          ...findingsOn(grid, trials, parameters, clock),
           ...incompleteNote(trials, countOf(grid)),
         ],
         ...(unchanged?.verdict && { Trust: [ofUnchanged(unchanged.verdict)] }),
+        "Your columns": cautions,
         Machine: [...about, ...machineOverrideNote(parameters)],
       }),
       withVerdict(
@@ -81,7 +87,7 @@ export function run(
               ...(unchanged ? DIFFERENCE_COLUMNS : []),
               ...METRIC_COLUMNS.filter(({ key }) => key !== "processors"),
             ],
-            showsDeadlines(grid, parameter),
+            showsDeadlines(grid.policies, parameters),
           ),
           rows: finished.map(({ policy, value, metrics: { meanWaits, verdict, ...metrics } }) => {
             const { difference, low, high } = pairedDifference(
@@ -101,7 +107,13 @@ export function run(
       ),
     ],
     columns: {},
-    notes: [...(unchanged?.verdict ? [ofUnchanged(unchanged.verdict)] : []), ...about, ...notes],
+    notes: [
+      ...(unchanged?.verdict ? [ofUnchanged(unchanged.verdict)] : []),
+      ...cautions,
+      ...about,
+      ...notes,
+    ],
+    uses: [parameter === "processors" ? { ...use, machine: undefined } : use],
     model: trials,
   };
 }
@@ -114,8 +126,13 @@ const finishedIn = ({ runs }: Grid, trials: Trials) =>
     return metrics ? { ...each, metrics } : [];
   });
 
-function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock): string[] {
-  const metric = DEADLINE_PARAMETERS.includes(parameter) ? "deadlinesMet" : "meanBoundedSlowdown";
+function findingsOn(
+  grid: Grid,
+  trials: Trials,
+  parameters: SweepParameters,
+  clock: Clock,
+): string[] {
+  const metric = metricOf(parameters);
   const finished = finishedIn(grid, trials);
   const byValue = groups(finished, ({ value }) => value);
   const winners = byValue.map(([value, runs]) => {
@@ -140,6 +157,32 @@ function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock)
           1,
     )
     .map(([name]) => name);
+  // A winner is set against the first policy, by its means over the values at which it wins.
+  const costs = byWinner.flatMap(([who, wins]) => {
+    const place = grid.policies.findIndex(({ name }) => name === who);
+    const values = byValue.filter(
+      (_, i) => wins.includes(winners[i]) && byValue[i][1].length === grid.policies.length,
+    );
+    const on: ComparisonOn = (other) => ({
+      ...comparisonOf(grid.policies, clock, other),
+      sampled: "",
+      scores: [
+        {
+          log: "",
+          samples: grid.policies.map((_, i) => [
+            meanOf(values.map(([, runs]) => runs[i].metrics[other])),
+          ]),
+        },
+      ],
+    });
+    const except: MetricId[] = showsDeadlines(grid.policies, parameters)
+      ? [metric]
+      : [metric, "deadlinesMet"];
+    const worse = place > 0 ? worseMetrics(on, except, place) : [];
+    return worse.length > 0
+      ? `But there ${who} is worse than ${grid.policies[0].name} in ${listed.format(worse)}.`
+      : [];
+  });
   const varied = inSentence(grid.measure.label);
   const isOnNodes = grid.workload.machine === "nodes";
   const waits = finished.map(
@@ -149,7 +192,7 @@ function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock)
   return [
     isOnNodes && grid.policies.length === 1
       ? `Mean wait by ${varied}: ${listed.format(waits)}.`
-      : `${METRICS[metric].label} by ${varied}: the best is ${byWinner.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.`,
+      : `${METRICS[metric].label} by ${varied}: the best is ${byWinner.map(([who, all]) => `${who} at ${where(all)}`).join("; ")}.${costs.map((cost) => ` ${cost}`).join("")}`,
     ...(isOnNodes && new Set(finished.map(({ metrics }) => metrics.jobs)).size > 1
       ? [
           "At some values jobs can never start, and are left out, which flatters those values. The table counts the jobs of each.",
@@ -166,15 +209,15 @@ function findingsOn(grid: Grid, trials: Trials, parameter: string, clock: Clock)
 
 const DRAWN = ["meanBoundedSlowdown", "meanWait", "p95Wait", "maxWait", "utilisation"] as const;
 
-export function present(
-  [{ jobs, parameters, result }]: RunView<SweepParameters, Trials>[],
-  { only, seek }: Viewport,
-) {
+export function present([run]: RunView<SweepParameters, Trials>[], { only, seek }: Viewport) {
+  const { jobs, parameters, result } = run;
+  if (run.inputs.length > 0)
+    return { tables: findingsAndOthers(result.tables), figures: { all: figuresAcrossLogs(run) } };
   const grid = gridOf(jobs, parameters);
   const finished = finishedIn(grid, result.model);
   // A pinned figure may be the deadlines figure, even where the page would omit it.
   const withDeadlines =
-    showsDeadlines(grid, parameters.parameter) || (only?.figure ?? seek) === "sweep-deadlinesMet";
+    showsDeadlines(grid.policies, parameters) || (only?.figure ?? seek) === "sweep-deadlinesMet";
   const metrics = DEADLINE_PARAMETERS.includes(parameters.parameter)
     ? (["deadlinesMet", ...DRAWN] as const)
     : [...DRAWN, ...(withDeadlines ? (["deadlinesMet"] as const) : [])];

@@ -1,17 +1,23 @@
 import { declareAnalysis } from "../../../../contracts/analysis";
 import { CLUSTER_INPUT, JOB_TRACE, only, values } from "../../../../contracts/common-parameters";
+import { OTHER_LOGS } from "../../../../contracts/logs";
+import { COLUMNS_INPUT } from "../../../../contracts/own-methods";
 import { parameter, parametersOf } from "../../../../contracts/parameters";
-import { BOUNDED_SLOWDOWN, EASY } from "../../../../contracts/references";
 import { VARIED } from "../../../../trace/cluster/changes";
 import { z } from "../../../../trace/zod";
 import { simulate } from "../../declaration";
-import { asOnePool, replayFields } from "../../machine-choice";
+import { asOnePool, fieldsOfOtherLog, replayFields, withPolicies } from "../../machine-choice";
 import { replayBytesPerJob, WORKLOAD } from "../../parameters";
-import { DEFAULT_POLICIES, policies, policyList } from "../parameters";
-import { withPolicies } from "../policy-list";
+import { METRICS } from "../../values";
+import { citesOf, describeCompared } from "../compared-policies";
+import { DEFAULT_POLICIES, MANY_LOGS, policies, policyList, RANKING_METRICS } from "../parameters";
+import { methodsInList } from "../policy-list";
 import { SWEEP_DEFAULTS } from "./defaults";
 
-const NUMERIC = parametersOf(simulate).filter(({ type }) => type !== "string");
+const NUMERIC = parametersOf(simulate).filter(
+  ({ name, type }) => type !== "string" && name !== "timeLimit",
+);
+export const DEFAULT_REPEATS = 3;
 const SIZES_OF_POOLS = ["processors", "widest"];
 
 const parameters = z.object({
@@ -25,22 +31,37 @@ const parameters = z.object({
     policyList.optional(),
     "If unset, policies that the parameter affects, with their baselines.",
   ),
+  metric: parameter(z.enum(RANKING_METRICS).optional(), {
+    label: "Metric",
+    shown: "on request",
+    names: Object.fromEntries(RANKING_METRICS.map((id) => [id, METRICS[id].label])),
+    help: "The metric on which the policies are compared. If unset, mean bounded slowdown, or deadlines met for a parameter of deadlines.",
+  }),
+  repeats: parameter(z.int().min(2).max(200).optional(), {
+    label: "Repeats, with several logs",
+    shown: "on request",
+    help: `With several logs, how many shaken workloads each point is the mean of. If unset, ${DEFAULT_REPEATS}.`,
+  }),
   ...WORKLOAD,
+  ...MANY_LOGS,
   only,
 });
 export type SweepParameters = z.output<typeof parameters>;
+
+export const sweptPolicies = ({ policies, parameter }: SweepParameters) =>
+  policies ?? SWEEP_DEFAULTS[parameter]?.policies ?? DEFAULT_POLICIES;
 
 export const sweep = declareAnalysis({
   id: "sweep",
   title: "What if",
   question: "What if the load, the machine or a setting were different?",
-  inputs: { ...JOB_TRACE, ...CLUSTER_INPUT },
+  inputs: { ...JOB_TRACE, ...OTHER_LOGS, ...CLUSTER_INPUT, ...COLUMNS_INPUT },
   parameters,
   values: { runs: { label: "Runs", unit: "count" } },
   columns: {},
   keeps: "latest",
   bytesPerJob: replayBytesPerJob,
-  refinements: ["only"],
+  refinements: ["metric", "repeats", "names", "only"],
   suitedTo(jobs, given) {
     const variesChange =
       String(given.changes).includes(VARIED) && !String(given.amount ?? "").trim();
@@ -50,7 +71,11 @@ export const sweep = declareAnalysis({
     return withPolicies(jobs, { ...given, parameter }, own ?? DEFAULT_POLICIES, own ?? "slurm");
   },
   reads: replayFields,
+  readsOfInput: fieldsOfOtherLog,
+  methodsIn: methodsInList,
   added: asOnePool,
-  method: ({ parameter }, jobs) => `replayed ${jobs} under several policies, varying ${parameter}`,
-  cites: () => [EASY, BOUNDED_SLOWDOWN],
+  method: (given, jobs) =>
+    `replayed ${jobs} under ${describeCompared(sweptPolicies(given))}, varying ${given.parameter}`,
+  says: ["parameter", "policies", "metric", "names"],
+  cites: (given) => citesOf(sweptPolicies(given)),
 });

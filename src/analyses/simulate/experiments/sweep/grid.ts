@@ -2,13 +2,23 @@ import { sweptValues } from "../../../../contracts/experiment";
 import { parametersOf } from "../../../../contracts/parameters";
 import type { Jobs } from "../../../../trace/jobs";
 import { simulate } from "../../declaration";
-import { comparedPolicies } from "../compared-policies";
-import { DEFAULT_POLICIES } from "../parameters";
+import { anyUsesDeadlines, type ComparedPolicy, comparedPolicies } from "../compared-policies";
 import { baseMachine } from "../trials";
-import type { SweepParameters } from "./declaration";
+import { type SweepParameters, sweptPolicies } from "./declaration";
 import { SWEEP_DEFAULTS } from "./defaults";
 
-const MACHINE_FACTORS = [1, 1.1, 1.25, 1.5, 2];
+export const MACHINE_FACTORS = [1, 1.1, 1.25, 1.5, 2];
+
+/** The parameters that only concern deadlines. */
+export const DEADLINE_PARAMETERS = ["confidence", "giveUp", "slack"];
+
+export const metricOf = ({ metric, parameter }: SweepParameters) =>
+  metric ?? (DEADLINE_PARAMETERS.includes(parameter) ? "deadlinesMet" : "meanBoundedSlowdown");
+
+export const showsDeadlines = (policies: ComparedPolicy[], parameters: SweepParameters) =>
+  DEADLINE_PARAMETERS.includes(parameters.parameter) ||
+  parameters.metric === "deadlinesMet" ||
+  anyUsesDeadlines(policies);
 
 /** A sweep's runs, value by value. */
 export function gridOf(jobs: Jobs, parameters: SweepParameters) {
@@ -32,14 +42,11 @@ export function gridOf(jobs: Jobs, parameters: SweepParameters) {
     name === "processors"
       ? { ...parameters, machine: machine(), processors: values[0], widest: smallest }
       : parameters;
-  const policies = comparedPolicies(
-    parameters.policies ?? SWEEP_DEFAULTS[name]?.policies ?? DEFAULT_POLICIES,
-    workload,
-  );
+  const policies = comparedPolicies(sweptPolicies(parameters), workload);
   const runs = values.flatMap((value) => policies.map((policy) => ({ value, policy })));
   return {
     measure: {
-      label: name === "amount" ? `? in "${parameters.changes}"` : about.label,
+      label: name === "amount" && parameters.changes ? `? in "${parameters.changes}"` : about.label,
       unit: about.unit ?? "number",
     },
     values,

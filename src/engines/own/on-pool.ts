@@ -1,0 +1,52 @@
+import type { Policy } from "../scheduling/policies/policy";
+import { OwnQueue } from "./own-queue";
+
+/** A user's policy on one pool. As in pyss, it is asked after each submission and each end. */
+export const ownPolicy =
+  (path: string): Policy =>
+  (machine, context) => {
+    const { processors, width, length } = machine;
+    const queue = new OwnQueue(path, context, { processors });
+    const holding = new Uint8Array(width.length);
+    let held = 0;
+
+    function remove(job: number): void {
+      held -= holding[job] * width[job];
+      holding[job] = 0;
+      queue.remove(job);
+    }
+
+    function pass(): void {
+      // The machine frees a job that is planned to end at this moment before its end is handled.
+      if (processors - held !== machine.free)
+        for (const job of queue.runningJobs())
+          if (machine.plannedEnd(job) <= machine.now) remove(job);
+      let choices: { job: number }[];
+      do {
+        choices = queue.ask(machine.now, machine.free);
+        for (const { job } of choices) {
+          if (width[job] > machine.free) throw queue.overCommitted(job, width[job], machine.free);
+          machine.start(job);
+          queue.started(job);
+          holding[job] = 1;
+          held += width[job];
+        }
+      } while (choices.length > 0 && !queue.isEmpty);
+    }
+
+    return {
+      learners: [context.planner],
+      submitted(job) {
+        length[job] = context.planner.forecast(job, machine.now).point;
+        queue.add(job, { processors: width[job], estimate: length[job] });
+        pass();
+      },
+      ended(job) {
+        remove(job);
+        pass();
+      },
+      extended: (job) => queue.extended(job, machine.plannedEnd(job)),
+      stalled: () => queue.stalled(),
+      close: () => queue.close(),
+    };
+  };

@@ -1,0 +1,4 @@
+declare module "virtual:sandbox-script" {
+  const script: string;
+  export default script;
+}

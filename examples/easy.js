@@ -10,12 +10,15 @@ export default () =>
       start.push(waiting[next]);
     }
     const head = waiting[next];
-    if (!head || !waiting.some((job, i) => i > next && job.processors <= free)) return start;
+    if (!head || free === 0) return start;
 
     // Find when the first job left will fit, and how many processors it leaves over then.
     const endOf = (job) => (job.start ?? now) + job.estimate;
+    // The running jobs come in order of their planned ends.
+    const byEnd =
+      start.length > 0 ? [...running, ...start].sort((a, b) => endOf(a) - endOf(b)) : running;
     let [shadow, extra] = [now, free - head.processors];
-    for (const job of [...running, ...start].sort((a, b) => endOf(a) - endOf(b))) {
+    for (const job of byEnd) {
       if (extra >= 0 && endOf(job) > shadow) break;
       shadow = endOf(job);
       extra += job.processors;

@@ -1,6 +1,6 @@
 import type { Analysis, Input, Parameters, Result, TraceContext } from "../contracts/analysis";
 import type { OnProgress } from "../contracts/experiment";
-import { spreadRows } from "../trace/columns";
+import { type Column, spreadRows } from "../trace/columns";
 import type { Jobs } from "../trace/jobs";
 import { runsUsedBy, shownAmong } from "./run-list";
 import type { Computed, InputRecipe, Rule, RunRecipe } from "./saved";
@@ -76,8 +76,12 @@ export class Runs {
   #runs: Run[] = [];
   readonly #jobs: Jobs;
 
+  /** The log's own columns. One that a run's column hides stays within reach, as `forecast_2` does. */
+  readonly #own: Map<string, Column | undefined>;
+
   constructor(jobs: Jobs) {
     this.#jobs = jobs;
+    this.#own = new Map(jobs.names().map((name) => [name, jobs.find(name)]));
   }
 
   get all(): readonly Run[] {
@@ -123,6 +127,8 @@ export class Runs {
         analysis.keeps === "compared" ? { ...whole, label: `${whole.label} (${label})` } : whole;
       this.#jobs.attach(`${label}.${name}`, named);
       this.#jobs.attach(name, named);
+      const hidden = this.#own.get(name);
+      if (hidden && !this.#jobs.find(`${name}_2`)) this.#jobs.attach(`${name}_2`, hidden);
     }
   }
 
@@ -132,8 +138,12 @@ export class Runs {
     for (const name of Object.keys(run?.result.columns ?? {})) {
       this.#jobs.detach(`${label}.${name}`);
       const latest = this.#jobs.find(`${this.latestWith(name)?.label}.${name}`);
-      if (latest) this.#jobs.attach(name, latest);
+      const hidden = this.#own.get(name);
+      const shown = latest ?? hidden;
+      if (shown) this.#jobs.attach(name, shown);
       else this.#jobs.detach(name);
+      if (!latest && hidden && this.#jobs.find(`${name}_2`) === hidden)
+        this.#jobs.detach(`${name}_2`);
     }
   }
 }

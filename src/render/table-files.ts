@@ -20,7 +20,11 @@ interface TableFormat {
 /** By file extension. CSV, Parquet and xlsx hold unrounded numbers; the others are for reading. */
 export const TABLE_FORMATS = {
   csv: { name: "CSV", maxRows: Infinity, write: tableCsv },
-  parquet: { name: "Parquet", maxRows: Infinity, write: tableParquet },
+  parquet: {
+    name: "Parquet",
+    maxRows: Infinity,
+    write: async (table: Table) => (await import("./table-parquet")).tableParquet(table),
+  },
   xlsx: { name: "Excel", maxRows: 100_000, write: tableXlsx },
   md: { name: "Markdown", maxRows: 10_000, write: tableMarkdown },
   tex: { name: "LaTeX", maxRows: 10_000, write: tableLatex },
@@ -110,17 +114,6 @@ export function latexTable(
     "  \\end{tabular}}",
     `\\end{${environment}}\n`,
   ].join("\n");
-}
-
-async function tableParquet(table: Table): Promise<Blob> {
-  const { parquetBytes } = await import("../trace/parquet-bytes");
-  const { rows, clock } = table;
-  const columns = withMargins(table.columns).map(({ key, unit }) => ({
-    name: key,
-    unit,
-    cellAt: (row: number) => rows[row][key],
-  }));
-  return new Blob([...parquetBytes(columns, rows.length, clock)]);
 }
 
 const XLSX_UNITS: Partial<Record<TableColumn["unit"], { suffix?: string; format: string }>> = {

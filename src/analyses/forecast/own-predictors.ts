@@ -1,10 +1,10 @@
-import { columnCautions, joinedColumns, requireColumn } from "../../engines/own/columns";
+import { columnCautions, columnsNamedBy, requireColumn } from "../../engines/own/columns";
 import { scoredJobs } from "../../engines/prediction/scored";
 import type { Mask } from "../../math/mask";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber, listed } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { isColumn, isPath } from "../../trace/method-names";
+import { type Code, isColumn, isPath } from "../../trace/method-names";
 import type { LogUse } from "../../trace/screening";
 
 const columnsAmong = (jobs: Jobs, ids: string[]) =>
@@ -30,10 +30,13 @@ export function logUseOf(jobs: Jobs, covered?: Mask): LogUse {
   return { jobs: rows.length - count, excluded: [...excluded, ...lacking] };
 }
 
-/** Sentences on the columns that these predictors are, or can read. The gravest comes first. */
-export function describeOwnPredictors(jobs: Jobs, ids: string[]): string[] {
+/** Sentences on the columns that these predictors are, or read. The gravest comes first. */
+export function describeOwnPredictors(jobs: Jobs, ids: string[], code?: Code): string[] {
   const names = columnsAmong(jobs, ids);
-  const read = new Set([...names, ...(ids.some(isPath) ? joinedColumns(jobs) : [])]);
+  const read = new Set([
+    ...names,
+    ...ids.filter(isPath).flatMap((path) => columnsNamedBy(jobs, path, code)),
+  ]);
   const covered = coveredBy(jobs, ids)?.reduce((sum, each) => sum + each, 0);
   return [
     ...columnCautions(jobs, [...read], names),

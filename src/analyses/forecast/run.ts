@@ -22,7 +22,7 @@ export function run(
   const covered = coveredBy(jobs, [id]);
   const predictor = makePredictor(id, jobs, parameters);
   const { issued, notes } = issueForecasts(jobs, predictor, onProgress, covered);
-  const cautions = describeOwnPredictors(jobs, [id]);
+  const cautions = describeOwnPredictors(jobs, [id], parameters.code);
   const ratio = new Float64Array(jobs.count).fill(NaN);
   for (const job of rows) ratio[job] = issued.forecast[job] / runtime[job];
   const error = ratio.map((each) => each - 1);

@@ -9,6 +9,7 @@ import { replayFields, suitedToLog } from "./machine-choice";
 import {
   asksForDeadlines,
   methodsOf,
+  nameOfRun,
   replayBytesPerJob,
   runName,
   type SimulateParameters,
@@ -74,10 +75,16 @@ function describeEstimate(estimate = "requested"): string {
   return isOwn ? `the predictions of ${describeOwn(estimate)}` : `the predictor ${estimate}`;
 }
 
+/** With the name that figures and tables give it, unless that is plain from the words. */
+function describePolicy(parameters: SimulateParameters): string {
+  const [{ about }, name] = [policyCalled(parameters.policy), nameOfRun(parameters)];
+  return about.toLowerCase().includes(name.toLowerCase()) ? about : `${about} (${name})`;
+}
+
 /** As in "FCFS and EASY backfilling, using requested run times". */
 export function describePolicies(all: SimulateParameters[]): string {
   const byEstimate = groups(all, ({ estimate }) => estimate).map(([estimate, some]) => {
-    const policies = new Set(some.map(({ policy }) => policyCalled(policy).about));
+    const policies = new Set(some.map(describePolicy));
     return `${listed.format(policies)}, using ${describeEstimate(estimate)}`;
   });
   return byEstimate.join("; and under ");

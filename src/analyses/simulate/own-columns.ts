@@ -1,7 +1,7 @@
 import type { Parameters } from "../../contracts/analysis";
 import {
   columnCautions,
-  columnsOfMethod,
+  columnsNamedBy,
   columnsReadBy,
   isBuiltIn,
   requireColumn,
@@ -11,12 +11,12 @@ import { countKnown } from "../../trace/columns";
 import { namesIn } from "../../trace/expression/parse";
 import { counted } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { isColumn } from "../../trace/method-names";
+import { type Code, isColumn, isPath } from "../../trace/method-names";
+import { methodsOf } from "./parameters";
 
 /** The columns that a policy's settings bring in, beside the fields that every scheduler knows. */
 export function ownColumns(jobs: Jobs, settings: Parameters): string[] {
-  const { policy, estimate, orderEstimate } = settings;
-  const methods = [policy, estimate, orderEstimate].flatMap((id) => columnsReadBy(jobs, `${id}`));
+  const methods = methodsOf(settings).flatMap((id) => columnsReadBy(jobs, `${id}`));
   return [...new Set([...methods, ...termsOf(jobs, settings)])];
 }
 
@@ -35,12 +35,14 @@ export function checkColumns(jobs: Jobs, policies: Parameters[]): void {
 
 /** Sentences on the columns that these policies rely on, the gravest first. */
 export function describeOwnColumns(jobs: Jobs, policies: Parameters[]): string[] {
-  const methods = policies.flatMap(estimateColumns).map((id) => columnsOfMethod(jobs, id));
-  const estimates = new Set(methods.flatMap(({ point }) => point ?? []));
-  const bounds = methods.flatMap(({ low, high }) => [low, high]);
+  const estimates = new Set(policies.flatMap(estimateColumns).map((id) => requireColumn(jobs, id)));
   const terms = new Set(policies.flatMap((each) => termsOf(jobs, each)));
-  const all = new Set(policies.flatMap((each) => ownColumns(jobs, each)));
-  const names = [...all].filter((name) => name !== "id" && !bounds.includes(name));
+  const inCode = policies.flatMap((each) =>
+    methodsOf(each)
+      .filter(isPath)
+      .flatMap((path) => columnsNamedBy(jobs, path, each.code as Code)),
+  );
+  const names = [...new Set([...estimates, ...terms, ...inCode])];
   const gaps = (some: Set<string>, consequence: string) =>
     [...some].flatMap((name) => {
       const column = jobs.find(name);

@@ -5,7 +5,7 @@ import { namesIn } from "../../trace/expression/parse";
 import { isField } from "../../trace/fields";
 import { formatNumber, listed } from "../../trace/format";
 import { DERIVED, type Jobs } from "../../trace/jobs";
-import { type ColumnMethod, columnIn, isColumn, isPath } from "../../trace/method-names";
+import { type Code, type ColumnMethod, columnIn, isColumn, isPath } from "../../trace/method-names";
 import { forecastAccuracy } from "../../trace/metrics";
 import { KNOWN_AT_SUBMISSION } from "../scheduling/policies/policy";
 
@@ -31,10 +31,10 @@ export const isBuiltIn = (name: string) => isField(name) || Object.hasOwn(DERIVE
 export const joinedColumns = (jobs: Jobs) =>
   jobs.names().filter((name) => jobs.find(name)?.joinedFrom);
 
-/** The column with this name. A joined one may go by its heading, even if its name had to differ. */
+/** A file's column goes by its heading, even if that name was taken. A joined one comes first. */
 function columnCalled(jobs: Jobs, name: string): string | undefined {
-  const joined = joinedColumns(jobs).find((each) => jobs.label(each) === name);
-  return joined ?? (jobs.find(name) ? name : jobs.names().find((key) => jobs.label(key) === name));
+  const names = [...joinedColumns(jobs), ...jobs.names().filter((each) => !each.includes("."))];
+  return names.find((each) => jobs.label(each) === name) ?? (jobs.find(name) ? name : undefined);
 }
 
 /** The columns of a predictor that the jobs have: its values, and the ends of its 90% intervals. */
@@ -53,6 +53,13 @@ export function columnsReadBy(jobs: Jobs, id: string): string[] {
   if (isColumn(id))
     return Object.values(columnsOfMethod(jobs, id)).filter((name) => name !== undefined);
   return isPath(id) ? ["id", ...joinedColumns(jobs)] : [];
+}
+
+/** The joined columns that a module names. A program may use any. */
+export function columnsNamedBy(jobs: Jobs, path: string, code: Code = {}): string[] {
+  const text = code[path];
+  const words = typeof text === "string" ? new Set(text.match(/\w+/g)) : undefined;
+  return joinedColumns(jobs).filter((name) => words?.has(name) ?? true);
 }
 
 /** Throws unless the predictor's column holds numbers. */

@@ -7,17 +7,20 @@ export interface JobObject {
   [field: string]: Cell | undefined;
 }
 
-/** Returns a function that makes a row's object, with those of the fields that the log has. */
-export function jobObjects(jobs: Jobs, fields: string[]): (row: number) => JobObject {
+/**
+ * Returns a function that makes a row's object, with those of the fields that the log has. `later` are
+ * the properties that the caller will set.
+ */
+export function jobObjects(jobs: Jobs, fields: string[], later: string[] = []) {
   const ids = jobs.find("id");
   const names = [...new Set(fields)].filter((name) => name !== "id" && jobs.has(name));
   const columns = names.map((name) => jobs.find(name) as Column);
-  // Copies of one object share its shape, which keeps the user's code fast.
-  const blank = Object.fromEntries(["id", ...names].map((name) => [name, null]));
-  return (row) => {
-    const job = { ...blank } as unknown as JobObject;
-    job.id = String(cellAt(ids, row) ?? row + 1);
-    for (let i = 0; i < names.length; i++) job[names[i]] = cellAt(columns[i], row);
-    return job;
-  };
+  const properties = [
+    ...names.map((name, i) => `${JSON.stringify(name)}: cellAt(columns[${i}], row)`),
+    ...later.filter((name) => !names.includes(name)).map((name) => `${name}: undefined`),
+  ];
+  // A literal gives every job one shape. Objects built key by key make a policy several times slower.
+  const make = new Function("id", "row", "columns", "cellAt", `return { id, ${properties} };`);
+  return (row: number): JobObject =>
+    make(String(cellAt(ids, row) ?? row + 1), row, columns, cellAt);
 }

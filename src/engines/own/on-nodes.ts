@@ -79,7 +79,7 @@ export const ownPolicyOnNodes =
         const placed = placement(machine, job, named);
         if (placed) {
           machine.start(placed.option, placed.shares);
-          queue.started(job);
+          queue.started(job, machine.now + machine.lengthOf(placed.option));
           free -= width;
         } else if (named) {
           const names = shortened(named.map((node) => nodes.names[node]).join(", "));
@@ -97,11 +97,8 @@ export const ownPolicyOnNodes =
       },
       queued(job) {
         machine.note(job, "Policy");
-        queue.add(job, {
-          processors: held(job, "cpu"),
-          gpus: held(job, "gres/gpu"),
-          estimate: machine.lengthOf(machine.jobs[job].options[0]),
-        });
+        const estimate = machine.lengthOf(machine.jobs[job].options[0]);
+        queue.add(job, held(job, "cpu"), estimate, held(job, "gres/gpu"));
       },
       extended: ({ option, plannedEnd }) => queue.extended(option.job, plannedEnd),
       released: ({ option }) => queue.remove(option.job),

@@ -7,42 +7,30 @@ export const ownPolicy =
   (machine, context) => {
     const { processors, width, length } = machine;
     const queue = new OwnQueue(path, context, { processors });
-    const holding = new Uint8Array(width.length);
-    let held = 0;
-
-    function remove(job: number): void {
-      held -= holding[job] * width[job];
-      holding[job] = 0;
-      queue.remove(job);
-    }
 
     function pass(): void {
       // The machine frees a job that is planned to end at this moment before its end is handled.
-      if (processors - held !== machine.free)
-        for (const job of queue.runningJobs())
-          if (machine.plannedEnd(job) <= machine.now) remove(job);
+      queue.removeDue(machine.now);
       let choices: { job: number }[];
       do {
         choices = queue.ask(machine.now, machine.free);
         for (const { job } of choices) {
           if (width[job] > machine.free) throw queue.overCommitted(job, width[job], machine.free);
           machine.start(job);
-          queue.started(job);
-          holding[job] = 1;
-          held += width[job];
+          queue.started(job, machine.plannedEnd(job));
         }
-      } while (choices.length > 0 && !queue.isEmpty);
+      } while (choices.length > 0 && queue.anyFits(machine.free));
     }
 
     return {
       learners: [context.planner],
       submitted(job) {
         length[job] = context.planner.forecast(job, machine.now).point;
-        queue.add(job, { processors: width[job], estimate: length[job] });
+        queue.add(job, width[job], length[job]);
         pass();
       },
       ended(job) {
-        remove(job);
+        queue.remove(job);
         pass();
       },
       extended: (job) => queue.extended(job, machine.plannedEnd(job)),

@@ -1,3 +1,4 @@
+import { bisectLeft, bisectRight } from "d3-array";
 import type { Clock } from "../../math/calendar";
 import { counted, formatTime, shortened } from "../../trace/format";
 import type { Seconds } from "../../trace/metrics";
@@ -13,6 +14,7 @@ interface Entry {
   id: string;
   object: JobObject;
   start?: Seconds;
+  plannedEnd: Seconds;
 }
 
 /** A job that the policy has chosen, with the nodes that it named, if any. */
@@ -41,7 +43,10 @@ export class OwnQueue {
   readonly #byJob = new Map<number, Entry>();
   readonly #byId = new Map<string, Entry>();
   readonly #waiting: JobObject[] = [];
+  /** In order of their planned ends, with each one's number and that end. */
   readonly #running: JobObject[] = [];
+  readonly #runningJobs: number[] = [];
+  readonly #ends: Seconds[] = [];
   #changes = noChanges();
   #now: Seconds = 0;
   /** The latest event, for messages. */
@@ -49,7 +54,11 @@ export class OwnQueue {
   #event = "";
 
   constructor(path: string, { jobs, rows, options }: PolicyContext, machine: Setup) {
-    const objectOf = jobObjects(jobs, [...KNOWN_AT_SUBMISSION, ...jobs.names()]);
+    const objectOf = jobObjects(
+      jobs,
+      [...KNOWN_AT_SUBMISSION, ...jobs.names()],
+      ["processors", "estimate", "start"],
+    );
     const code = codeAt(path, options);
     const setup = { ...machine, amount: options.amount };
     this.#clock = jobs.clock;
@@ -68,13 +77,19 @@ export class OwnQueue {
     return Object.values(this.#changes).some(({ length }) => length > 0);
   }
 
-  /** `fields` are those that the machine decides. */
-  add(job: number, fields: { processors: number; estimate: Seconds; gpus?: number }): void {
-    const object: JobObject = Object.assign(this.#objectOf(job), fields);
-    object.start = undefined;
+  /** Whether any waiting job is no wider than this. */
+  anyFits(free: number): boolean {
+    return free > 0 && this.#waiting.some(({ processors }) => Number(processors) <= free);
+  }
+
+  add(job: number, processors: number, estimate: Seconds, gpus?: number): void {
+    const object = this.#objectOf(job);
+    object.processors = processors;
+    object.estimate = estimate;
+    if (gpus !== undefined) object.gpus = gpus;
     // A log may have several attempts of a job under one id.
     for (let n = 2, { id } = object; this.#byId.has(object.id); n++) object.id = `${id}#${n}`;
-    const entry = { job, id: object.id, object, start: undefined };
+    const entry = { job, id: object.id, object, start: undefined, plannedEnd: 0 };
     this.#byJob.set(job, entry);
     this.#byId.set(entry.id, entry);
     this.#waiting.push(object);
@@ -82,15 +97,18 @@ export class OwnQueue {
     this.#note(entry, "was submitted");
   }
 
-  started(job: number): void {
+  started(job: number, plannedEnd: Seconds): void {
     const entry = this.#byJob.get(job) as Entry;
     entry.object.start = entry.start = this.#now;
     remove(this.#waiting, entry.object);
-    this.#running.push(entry.object);
+    this.#list(entry, plannedEnd);
   }
 
   extended(job: number, plannedEnd: Seconds): void {
-    const { object, start = 0 } = this.#byJob.get(job) as Entry;
+    const entry = this.#byJob.get(job) as Entry;
+    const { object, start = 0 } = entry;
+    this.#unlist(entry);
+    this.#list(entry, plannedEnd);
     object.estimate = plannedEnd - start;
     this.#changes.extended.push(object);
   }
@@ -102,13 +120,15 @@ export class OwnQueue {
     const ran = entry.start !== undefined;
     this.#byJob.delete(job);
     this.#byId.delete(entry.id);
-    remove(ran ? this.#running : this.#waiting, entry.object);
+    if (ran) this.#unlist(entry);
+    else remove(this.#waiting, entry.object);
     this.#changes[ran ? "ended" : "withdrawn"].push(entry.object);
     this.#note(entry, ran ? "ended" : "was cancelled");
   }
 
-  runningJobs(): number[] {
-    return [...this.#byJob.values()].flatMap(({ job, start }) => (start === undefined ? [] : job));
+  /** Removes the running jobs that are planned to have ended by now. */
+  removeDue(now: Seconds): void {
+    while (this.#ends[0] <= now) this.remove(this.#runningJobs[0]);
   }
 
   /** The number of a job that is waiting or running. */
@@ -164,6 +184,19 @@ export class OwnQueue {
 
   close(): void {
     this.#decider.close?.();
+  }
+
+  #list(entry: Entry, plannedEnd: Seconds): void {
+    const place = bisectRight(this.#ends, plannedEnd);
+    entry.plannedEnd = plannedEnd;
+    this.#ends.splice(place, 0, plannedEnd);
+    this.#running.splice(place, 0, entry.object);
+    this.#runningJobs.splice(place, 0, entry.job);
+  }
+
+  #unlist({ job, plannedEnd }: Entry): void {
+    const place = this.#runningJobs.indexOf(job, bisectLeft(this.#ends, plannedEnd));
+    for (const list of [this.#ends, this.#running, this.#runningJobs]) list.splice(place, 1);
   }
 
   #note({ id }: Entry, event: string): void {

@@ -1,5 +1,5 @@
 import { type AnyNode, type ImportDeclaration, type Node, parse } from "acorn";
-import { simple } from "acorn-walk";
+import { ancestor } from "acorn-walk";
 import MagicString from "magic-string";
 import { InputError } from "../../trace/errors";
 
@@ -34,7 +34,7 @@ export function asFunction(name: string, text: string): string {
   let exported: string | undefined;
 
   // Inner nodes are visited first, so each wrapping goes outside the earlier ones.
-  simple(tree, {
+  ancestor(tree, {
     ForStatement: guard,
     ForInStatement: guard,
     ForOfStatement: guard,
@@ -42,7 +42,10 @@ export function asFunction(name: string, text: string): string {
     DoWhileStatement: guard,
     ReturnStatement: (node) => watch(node.argument, lineOf(node)),
     ThrowStatement: (node) => watch(node.argument, lineOf(node)),
-    ArrowFunctionExpression: ({ expression, body }) => expression && watch(body, lineOf(body)),
+    ArrowFunctionExpression: ({ expression, body }, _, ancestors) => {
+      // A callback, as of sort or filter, gives no answer of its own, and runs too often to watch.
+      if (expression && ancestors.at(-2)?.type !== "CallExpression") watch(body, lineOf(body));
+    },
     MemberExpression({ object, property, start, end }) {
       if (nameOf(object) === "Math" && nameOf(property) === "random")
         replace(start, end, "$$hooks.random");

@@ -56,7 +56,7 @@ function scoreLog(
   return {
     entries,
     notes,
-    cautions: describeOwnPredictors(jobs, ids),
+    cautions: describeOwnPredictors(jobs, ids, parameters.code),
     use: logUseOf(jobs, covered),
   };
 }

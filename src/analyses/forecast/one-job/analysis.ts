@@ -36,7 +36,7 @@ export function run(
   const notes = forecastNotes(jobs, parameters.classes);
   const row = rowOf(jobs, parameters.job);
   const ids = predictorsIn(parameters.predictors);
-  notes.push(...describeOwnPredictors(jobs, ids));
+  notes.push(...describeOwnPredictors(jobs, ids, parameters.code));
   const forecasts = ids.map((id, i) =>
     forecastAt(
       jobs,

@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { testLaunchOptions } from "./scripts/browser.js";
 
 /** These have the longest tests. They go first, so that no worker is left alone with one at the end. */
-const LONG = /\b(access|firefox|install|offline|studies|widths)\.spec\.ts$/;
+const LONG = /\b(access|firefox|install|offline|paper|studies|widths)\.spec\.ts$/;
 
 export default defineConfig({
   testDir: "e2e",

@@ -182,7 +182,9 @@ export const test = base.extend({
 
   /** Fails the test on any uncaught error, and on any request to another origin, answered or not. */
   app: async ({ page, url, faults }, provide) => {
-    page.on("request", (request) => request.url().includes(url) || faults.push(request.url()));
+    // The sandbox's worker starts from a blob that has no origin.
+    const isOwn = (address) => address.includes(url) || address.startsWith("blob:null/");
+    page.on("request", (request) => isOwn(request.url()) || faults.push(request.url()));
     await provide(await watched(page, url, faults));
   },
 });

@@ -24,13 +24,13 @@ export async function openInputs(
 ) {
   const called = (wanted: string) =>
     named.flatMap(({ name, input }) => (name === wanted ? input : []));
+  const workspace = copyOf(workspaceIn(dataset));
   const warnings = [...dataset.warnings];
   function warn(messages: string[]): void {
     for (const message of messages) onWarning?.(message);
     warnings.push(...messages);
   }
 
-  const workspace = copyOf(workspaceIn(dataset));
   const [tables, logs] = [called("columns"), 1 + called("other").length];
   if (logs > 1 && tables.length > 0 && tables.length !== logs)
     throw new UsageError(

@@ -75,7 +75,7 @@ test("any analysis runs on the project's trace, under its rules", async () => {
 test("a rule that uses a run is left out with a warning, and one that does not fit stops the report", async () => {
   const withRule = (expression) => zipped({ ...REPORT, rules: [rule(expression)] });
   const { notes } = await runProject("report", await withRule("bursts.cluster == 3"), { logs });
-  expect(notes.join()).toContain("uses a run's column, and is left out");
+  expect(notes.join()).toContain("uses a run's column or a joined one, and is left out");
   await expect(runProject("report", await withRule("colour == 3"), { logs })).rejects.toThrow(
     /"Quarterly" does not fit q2.txt.*colour/,
   );

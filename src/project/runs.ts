@@ -71,6 +71,8 @@ export function recipeOf(run: Run): RunRecipe {
   return { label: run.label, colour: run.colour, ...recipeOfPlan(run), ...run.result.stored };
 }
 
+const keptName = (name: string): string => `${name}_2`;
+
 /** The finished runs on one trace, oldest first, with their columns attached to its jobs. */
 export class Runs {
   #runs: Run[] = [];
@@ -128,7 +130,7 @@ export class Runs {
       this.#jobs.attach(`${label}.${name}`, named);
       this.#jobs.attach(name, named);
       const hidden = this.#own.get(name);
-      if (hidden && !this.#jobs.find(`${name}_2`)) this.#jobs.attach(`${name}_2`, hidden);
+      if (hidden && !this.#jobs.find(keptName(name))) this.#jobs.attach(keptName(name), hidden);
     }
   }
 
@@ -142,8 +144,8 @@ export class Runs {
       const shown = latest ?? hidden;
       if (shown) this.#jobs.attach(name, shown);
       else this.#jobs.detach(name);
-      if (!latest && hidden && this.#jobs.find(`${name}_2`) === hidden)
-        this.#jobs.detach(`${name}_2`);
+      if (!latest && hidden && this.#jobs.find(keptName(name)) === hidden)
+        this.#jobs.detach(keptName(name));
     }
   }
 }

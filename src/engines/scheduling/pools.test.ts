@@ -163,7 +163,7 @@ test("the methods text says which machine was replayed", async () => {
   const pin = pinned(workspace, "simulate", "gantt-easy");
   const proof = await new FigureBuilder(() => workspace).layOut(pin, computeHere);
   expect(figureTexts(proof, "figure").methods).toContain(
-    "a pool for each partition: 2 (8) and 1 (2)",
+    "on 10 processors in 2 pools by partition",
   );
 });
 

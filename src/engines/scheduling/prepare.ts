@@ -92,7 +92,7 @@ export function prepareReplay(jobs: Jobs, parameters: ReplayOptions, machine?: P
   const size = counted(processors, "processor");
   const use: LogUse = {
     jobs: rows.length,
-    machine: pools.length > 1 ? `${size} in ${pools.length} pools` : size,
+    machine: pools.length > 1 ? `${size} in ${pools.length} pools by partition` : size,
     excluded,
     cut: cuts ? overruns : 0,
     standIns,

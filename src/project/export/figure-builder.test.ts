@@ -295,16 +295,9 @@ test("the caption and the methods say what was done", async () => {
   expect(caption).toBe(
     "Jobs by simulated wait (easy): histogram with log bins, and one for zero; unknown for 1 job. The run easy has load = 2. From log.swf (exclude the longest). Selected: run time ≥ 15 s (1 of 3 jobs).",
   );
-  for (const fact of [
-    "log.swf, which has 4 jobs, with thanks to The operators",
-    "we left out 1 row (no submission time)",
-    "load = 2",
-    "the 3 jobs for which runtime < 99 under EASY",
-    "Left out 1 job with no positive run time",
-    "EASY backfilling (Lifka, 1995)",
-  ]) {
-    expect(methods).toContain(fact);
-  }
+  expect(methods.replace(/ All was computed.*/, "")).toBe(
+    "We replayed 2 jobs of log.swf on 1 processor under EASY backfilling, using requested run times (load = 2). We kept only the jobs for which runtime < 99. We excluded 1 job with no positive run time. The selection, which narrows only what is shown, is the jobs for which runtime >= 15. In reading the files we left out 1 row. For the data we thank The operators. See the literature on EASY backfilling (Lifka, 1995) and bounded slowdown (Feitelson et al., 1997).",
+  );
   expect(methods).toMatch(/Queuelore \d+\.\d+\.\d+\.$/);
   expect(bibtex.match(/(?<=^@\w+\{)\w+/gm)).toEqual(["lifka1995anl", "feitelson1997theory"]);
   expect(

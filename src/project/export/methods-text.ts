@@ -144,7 +144,7 @@ function jobsPhrase(uses: LogUse[], names: string[], { info }: Workspace): strin
   const size = ({ jobs, machine }: LogUse, log = "") =>
     `${counted(jobs, "job")}${log}${machine ? ` on ${machine}` : ""}`;
   if (uses.length === 1)
-    return size(uses[0], ` of the ${info.synthetic ? "synthetic " : ""}log ${names[0]}`);
+    return size(uses[0], ` of ${info.synthetic ? "the synthetic log " : ""}${names[0]}`);
   return `the logs ${listed.format(uses.map((use, i) => `${names[i]} (${size(use)})`))}`;
 }
 

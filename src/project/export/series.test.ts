@@ -105,27 +105,28 @@ describe("the caption and methods", () => {
   test("leave out a hidden run", async () => {
     const { caption, methods } = await texts("simulate", "queue", { edits: { hidden: ["fcfs"] } });
     expect(caption).toContain("The run mine has load = 1.1");
-    expect(methods).toContain("(runs easy and mine)");
+    expect(methods).toContain("under EASY backfilling and EASY backfilling (mine), using");
     expect(caption + methods).not.toMatch(/fcfs/i);
   });
 
   test.each([
-    ["simulate", "gantt-mine", ["mine"]],
-    ["simulate", "deadlines-gantt-easy", ["easy"]],
+    ["simulate", "gantt-mine", ["EASY backfilling (mine)"]],
+    ["simulate", "deadlines-gantt-easy", ["EASY backfilling"]],
     ["simulate", "gantt-recorded", []],
-    ["simulate", "fcfs.simulatedWait", ["fcfs"]],
+    ["simulate", "fcfs.simulatedWait", ["FCFS"]],
     ["forecast", "requested.forecast", ["requested"]],
-    ["forecast", "coverage", ["requested", "lastTwo"]],
-    ["forecast", "percentiles", ["requested", "lastTwo"]],
-    ["forecast", "residual-autocorrelation", ["requested", "lastTwo"]],
+    ["forecast", "coverage", ["requested", "last-two"]],
+    ["forecast", "percentiles", ["requested", "last-two"]],
+    ["forecast", "residual-autocorrelation", ["requested", "last-two"]],
   ])("of %s's %s speak of %j", async (analysis, figure, labels) => {
     const { methods } = await texts(analysis, figure);
-    expect(/\(runs? ([\w ]+)[:)]/.exec(methods)?.[1].split(" and ") ?? []).toEqual(labels);
+    const named = /(?:under|the predictors?) (.*?), (?:using|capped)/.exec(methods)?.[1];
+    expect(named?.replace(/ \(the .*?\)/g, "").split(" and ") ?? []).toEqual(labels);
   });
 
   test("keep a hidden run that the others are measured against", async () => {
     const { methods } = await texts("simulate", "gains-by-size", { edits: { hidden: ["easy"] } });
-    expect(methods).toContain("(runs fcfs, easy and mine)");
+    expect(methods).toContain("under FCFS, EASY backfilling and EASY backfilling (mine), using");
   });
 
   test("read no value from a hidden curve", async () => {

@@ -32,7 +32,8 @@ export function pagesPdf(
     // Without a font of its own from the start, pdfkit loads Helvetica, which it does not embed.
     font: fontOf(typeface),
     pdfVersion: "1.4",
-    info: { Creator: "Queuelore", ...(title && { Title: title }) },
+    // With a fixed date, the same figure always gives the same bytes.
+    info: { Creator: "Queuelore", CreationDate: new Date(0), ...(title && { Title: title }) },
   });
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const written = new Promise<Blob>((resolve, reject) => {

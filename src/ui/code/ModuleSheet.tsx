@@ -15,8 +15,16 @@ import { activeTrace, traceById, useWork } from "../state/traces";
 import { CodeEditor } from "./CodeEditor";
 
 const KINDS = {
-  policy: { analysis: "simulate", manual: "own-methods#a-policy-as-a-module" },
-  predictor: { analysis: "forecast", manual: "own-methods#a-predictor-as-a-module" },
+  policy: {
+    analysis: "simulate",
+    baselines: ["fcfs", "easy"],
+    manual: "own-methods#a-policy-as-a-module",
+  },
+  predictor: {
+    analysis: "forecast",
+    baselines: ["last-two", "similar"],
+    manual: "own-methods#a-predictor-as-a-module",
+  },
 };
 
 /** The editor of the project's policies and predictors. */
@@ -72,12 +80,18 @@ function Editor({ module }: { module: SavedModule }) {
   }
 
   async function run() {
-    const id = activeTrace()?.id ?? "";
-    const { analysis } = KINDS[kind];
+    const { id = "", recipes = [] } = activeTrace() ?? {};
+    const { analysis, baselines } = KINDS[kind];
+    const hasRuns = recipes.some((each) => each.analysis === analysis);
     void agreeTo(text);
     setFailure(undefined);
     setRunning(true);
-    await startRuns(id, analysis, [{ [kind]: name }]);
+    const methods = [...(hasRuns ? [] : baselines), name];
+    await startRuns(
+      id,
+      analysis,
+      methods.map((method) => ({ [kind]: method })),
+    );
     setRunning(false);
     const message = traceById(id)?.attempts[analysis];
     if (message === undefined) {

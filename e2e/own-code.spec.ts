@@ -51,6 +51,7 @@ test("the editor starts from EASY, and a fault shows its line and leaves the pag
   );
   expect(await page.evaluate(() => `${getSelection()}`)).toBe("  while (true) turns++;");
   await type(app, FCFS);
+  await app.settled();
   await page.reload();
   await expect(page.getByText("Out of date: mine ran with other code")).toBeVisible();
   await app.button("Run again").click();

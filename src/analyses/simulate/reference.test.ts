@@ -1,10 +1,18 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { readCode } from "../../project/own-code";
 import { asInput } from "../../project/recipes";
 import { DATA, expected, open } from "../../testing/reference";
 import { cells, run } from "../../testing/traces";
 import { expectWithin } from "../../testing/within";
 
 const [KTH, CTC] = ["KTH-SP2-1996-2.1-cln", "CTC-SP2-1996-3.1-cln"];
+
+const code = {
+  "./fcfs.js":
+    "export default () => ({ free, waiting }) => waiting.slice(0, 1).filter((job) => job.processors <= free);",
+  "./easy.js": readFileSync("examples/easy.js", "utf8"),
+};
 
 const PHILLIPS = "slurm/xdmod-phillips.log";
 const replayOf = async (file, parameters) =>
@@ -71,8 +79,11 @@ describe.skipIf(!DATA).each([KTH, CTC])("%s", (log) => {
     ["easy-exact", { policy: "easy", estimate: "exact" }],
     ["sjbf-exact", { policy: "sjbf", estimate: "exact" }],
     ["easy++", { policy: "sjbf", estimate: "last-two" }],
+    ["fcfs", { policy: "./fcfs.js", code }],
+    ["easy", { policy: "./easy.js", code }],
+    ["easy-exact", { policy: "./easy.js", estimate: "exact", code }],
     ["easy++-request", { policy: "easy++", correction: "request" }],
-  ])("every job's wait under %s", async (column, parameters) => {
+  ])("every job's wait under %s (%#)", async (column, parameters) => {
     const workspace = await open(file);
     const { values } = (await run(workspace, "simulate", parameters)).result;
     const wanted = new Map(recorded.map((row) => [row.id, row[column]]));
@@ -84,6 +95,13 @@ describe.skipIf(!DATA).each([KTH, CTC])("%s", (log) => {
     const totals = expected("simulate.csv").find((row) => row.file === file && row.run === column);
     expect(values.jobs).toBe(totals.jobs);
     expectWithin(values.meanBoundedSlowdown, totals.meanBoundedSlowdown, 1e-5, "the slowdown");
+  });
+
+  test.runIf(log === KTH)("every job's wait under the Python example", async () => {
+    const [workspace, policy] = [await open(file), "./examples/easy.py"];
+    await run(workspace, "simulate", { policy, code: await readCode([policy]) });
+    const waits = cells(workspace.jobs, "simulatedWait").filter((wait) => wait !== null);
+    expect(waits).toEqual(recorded.map(({ easy }) => easy));
   });
 
   test("tuned beats the published learned predictor, within twice EASY's longest wait", async () => {

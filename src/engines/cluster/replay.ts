@@ -126,6 +126,7 @@ class Simulator {
     let wakesAt = Infinity;
     while (this.#finished < jobs.length) {
       machine.now = Math.min(events.nextTime, wakesAt);
+      if (machine.now === Infinity) this.#checkProgress();
       const hasChanged = events.nextTime === machine.now;
       while (events.nextTime === machine.now) {
         const { kind, subject } = events.take();

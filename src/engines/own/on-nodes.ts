@@ -107,8 +107,7 @@ export const ownPolicyOnNodes =
         queue.remove(job);
       },
       pass(hasChanged) {
-        if (hasChanged && machine.now < Infinity && (queue.hasChanges || !queue.isEmpty))
-          while (ask() && !queue.isEmpty);
+        if (hasChanged && (queue.hasChanges || !queue.isEmpty)) while (ask() && !queue.isEmpty);
         return Infinity;
       },
       stalled: () => (queue.isEmpty ? undefined : queue.stalled()),

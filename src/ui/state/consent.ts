@@ -4,8 +4,10 @@ import { listed } from "../../trace/format";
 // Which code the user has seen and agreed to run. It is kept apart from the document, so that no
 // project can claim it.
 
-const STORED = "queuelore-agreed-code";
-const MOST_KEPT = 500;
+/** Keys in `localStorage`, with how many hashes each keeps. Every keystroke makes a draft. */
+const STORES = { "queuelore-agreed-code": 500, "queuelore-code-drafts": 20 };
+type Store = keyof typeof STORES;
+const ALL_STORES = Object.keys(STORES) as Store[];
 
 export interface CodeQuestion {
   /** By name, the modules that have not been agreed to. */
@@ -25,28 +27,29 @@ const agreed = new Set<string>();
 
 const hashOf = async (text: string) => (await import("../../math/hashes")).sha256([text]);
 
-function storedHashes(): string[] {
+function storedHashes(store: Store): string[] {
   try {
-    return localStorage.getItem(STORED)?.split(" ") ?? [];
+    return localStorage.getItem(store)?.split(" ") ?? [];
   } catch {
     return [];
   }
 }
 
 export async function isAgreed(text: string): Promise<boolean> {
-  if (!agreed.has(text) && storedHashes().includes(await hashOf(text))) agreed.add(text);
+  if (!agreed.has(text) && ALL_STORES.flatMap(storedHashes).includes(await hashOf(text)))
+    agreed.add(text);
   return agreed.has(text);
 }
 
 /** It holds at once, and after a reload too if the browser can store it. */
-export async function agreeTo(text: string): Promise<void> {
+export async function agreeTo(text: string, store: Store = "queuelore-agreed-code"): Promise<void> {
   agreed.add(text);
   const refused = new Map(useConsent.getState().refused);
   if (refused.delete(text)) useConsent.setState({ refused });
   const hash = await hashOf(text);
-  const others = storedHashes().filter((each) => each !== hash);
+  const others = storedHashes(store).filter((each) => each !== hash);
   try {
-    localStorage.setItem(STORED, [hash, ...others].slice(0, MOST_KEPT).join(" "));
+    localStorage.setItem(store, [hash, ...others].slice(0, STORES[store]).join(" "));
   } catch {
     // The user is then asked again after a reload.
   }
@@ -54,13 +57,14 @@ export async function agreeTo(text: string): Promise<void> {
 
 /** What the user makes of code that they trust is theirs too. */
 export function inheritConsent(before: string, after: string): void {
-  if (agreed.has(before)) agreed.add(after);
+  if (agreed.has(before)) void agreeTo(after, "queuelore-code-drafts");
 }
 
 export function forgetConsent(): void {
   agreed.clear();
   useConsent.setState({ refused: new Map() });
-  if (storedHashes().length > 0) localStorage.removeItem(STORED);
+  for (const store of ALL_STORES)
+    if (storedHashes(store).length > 0) localStorage.removeItem(store);
 }
 
 /** Shows these modules, and tells whether the user agreed. The answer settles other questions about them. */

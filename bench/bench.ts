@@ -15,7 +15,7 @@ import { firstResults, forecastGrowth } from "./first-results";
 import { logFile, scratch } from "./logs";
 import { onNodes } from "./on-nodes";
 import { daily, reading, sacct, slicing, slurmInTab } from "./reading";
-import { arrays, panning, replaying } from "./replaying";
+import { arrays, ownPolicies, panning, replaying } from "./replaying";
 import { rules } from "./rules";
 import { scale } from "./scale";
 import { millionTasks, studies } from "./studies";
@@ -78,6 +78,7 @@ const parts = {
   firstResults,
   replaying,
   arrays,
+  ownPolicies,
   onNodes,
   panning,
   studies,

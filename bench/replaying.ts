@@ -4,6 +4,7 @@ import { median, quantile, range, sort } from "d3-array";
 import { run as simulate } from "../src/analyses/simulate/run";
 import { HOUR } from "../src/math/calendar";
 import { seededRandom } from "../src/math/random";
+import { readCode } from "../src/project/own-code";
 import { planRun } from "../src/project/planning";
 import { Workspace } from "../src/project/workspace";
 import { read } from "../src/testing/traces";
@@ -13,6 +14,9 @@ import { against, elapsed, ms, timed } from "./timing";
 import { untilComplete } from "./views";
 
 const PANS = 20;
+const KTH = ["KTH-SP2-1996-2.1-cln.swf.gz", 28_476];
+const CTC = ["CTC-SP2-1996-3.1-cln.swf.gz", 77_222];
+const CURIE = ["CEA-Curie-2011-2.1-cln.swf.gz", 312_826];
 const RICC = ["RICC-2010-2.swf.gz", 447_794];
 
 const ARRAYS = {
@@ -44,7 +48,7 @@ async function againstEasy(under, policies, more = {}) {
 }
 
 export async function replaying() {
-  const onCtc = await replayer("CTC-SP2-1996-3.1-cln.swf.gz", 77_222);
+  const onCtc = await replayer(...CTC);
   const [easy, conservative] = await timed(onCtc({}), onCtc({ policy: "conservative" }));
   console.log(
     `  easy: ${ms(easy)}; conservative: ${ms(conservative)}, ${(conservative / easy).toFixed(1)} times easy`,
@@ -53,10 +57,25 @@ export async function replaying() {
   await againstEasy(onRicc, ["fcfs", "sjbf", "tuned"]);
   for (const order of ["wfp3", "fair-share"])
     console.log(`  easy in the order ${order}: ${ms(await elapsed(onRicc({ order })))}`);
-  await againstEasy(await replayer("CEA-Curie-2011-2.1-cln.swf.gz", 312_826), ["conservative"]);
-  const onKth = await replayer("KTH-SP2-1996-2.1-cln.swf.gz", 28_476);
+  await againstEasy(await replayer(...CURIE), ["conservative"]);
+  const onKth = await replayer(...KTH);
   console.log("  at load 1.5");
   await againstEasy(onKth, ["conservative"], { load: 1.5 });
+}
+
+export async function ownPolicies() {
+  const [module, program] = ["./examples/easy.js", "./examples/easy.py"];
+  const code = await readCode([module, program]);
+  for (const [i, log] of [KTH, CTC, CURIE].entries()) {
+    const under = await replayer(...log);
+    const [ours, own] = await timed(under({}), under({ policy: module, code }));
+    console.log(
+      `  easy: ${ms(ours)}; as a module: ${ms(own)}, ${(own / ours).toFixed(1)} times that`,
+    );
+    if (i > 0) continue;
+    const time = await elapsed(under({ policy: program, code }));
+    console.log(`  as a program in Python: ${ms(time)}, ${(time / ours).toFixed(0)} times that`);
+  }
 }
 
 /** One array of identical tasks, which end early, with wider jobs before it, within it and after it. */

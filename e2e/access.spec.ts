@@ -85,6 +85,12 @@ test("so are the welcome page, the dialogs and the tray @slow", async ({ app, pa
   await app.view("Simulate");
   await app.button("More").click();
   await audit(app, "Simulate, with all its parameters");
+  await auditDialog("Your code", click("Write a policy"));
+  await app.button("Pin the table Metrics").click();
+  await auditDialog("Pinned figures", click(/^Figures/));
+  await click(/^Figures/)();
+  await auditDialog("Export", click("Edit and export: Metrics"));
+  await app.button("Close").click();
   await app.drop(saved("people.csv", lines("user,department", "12,Physics", "13,Biology")));
   await expect(app.button("Trace: people.csv")).toBeVisible();
   await audit(app, "A side table");

@@ -7,6 +7,7 @@ import { queuelore } from "./command";
 import { test as base } from "./dashboard";
 import { FirefoxDashboard, launchFirefox, PATIENCE_MILLISECONDS } from "./firefox";
 import { firstRows, LOG, ROWS, saved, scratch, written } from "./log";
+import { escapeAttempt } from "./sandbox";
 import { BUILD, recordingProxy, staticHost } from "./servers";
 import { storedOffline } from "./visit";
 import { noteCalls } from "./workers";
@@ -153,4 +154,16 @@ test("in Firefox, a worker that cannot start is reported, and many can follow it
   } finally {
     host.stop();
   }
+});
+
+test("in Firefox, a module runs, and reaches neither the network nor stored work @slow", async ({
+  app,
+}) => {
+  const { url, module, expectFailed } = await escapeAttempt();
+  await app.page.goto(url);
+  await app.open(firstRows(200));
+  await app.open(module);
+  await app.click("Run");
+  const alert = await app.page.waitForSelector('[role="dialog"] [role="alert"]');
+  await expectFailed(app.page, await alert.evaluate(({ textContent }) => textContent));
 });

@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import { queuelore } from "./command";
 import { newTab, test } from "./dashboard";
 import { firstRows, LOG, ROWS, saved, scratch } from "./log";
-import { BUILD, staticHost } from "./servers";
+import { escapeAttempt } from "./sandbox";
 import { storedOffline } from "./visit";
 
 const FCFS = `export default () => ({ free, waiting }) => {
@@ -62,71 +62,16 @@ test("the editor starts from EASY, and a fault shows its line and leaves the pag
 test("a module reaches neither the network nor stored work, and runs offline", async ({
   browser,
 }) => {
-  const [host, other] = [await staticHost(BUILD), await staticHost(scratch())];
-  const asked = [];
-  for (const server of [host, other])
-    server.refuses = (path) => /leak/.test(path) && asked.push(path);
+  const { url, module, expectFailed } = await escapeAttempt();
   const context = await browser.newContext({ serviceWorkers: "allow" });
-  const app = await newTab(context, host.url, []);
+  const app = await newTab(context, url, []);
   await storedOffline(app.page);
   await app.open(firstRows(200));
-  const reports = [];
-  app.page.on(
-    "console",
-    (message) => message.text().startsWith("{") && reports.push(JSON.parse(message.text())),
-  );
-  await app.page.evaluate(() => {
-    window.heard = [];
-    new BroadcastChannel("any").onmessage = ({ data }) => window.heard.push(data);
-  });
-  // The module reports how each attempt ended. Its long last step keeps the sandbox open meanwhile.
-  await app.drop(
-    saved(
-      "curious.js",
-      `const attempts = {
-        indexedDB: () => indexedDB.open("queuelore"),
-        databases: () => indexedDB.databases(),
-        caches: () => caches.keys(),
-        files: () => navigator.storage.getDirectory(),
-        locks: () => navigator.locks.query(),
-      };
-      for (const [i, url] of ${JSON.stringify([host.url, other.url])}.entries())
-        Object.assign(attempts, {
-          ["fetch" + i]: () => fetch(url + "leak", { mode: "no-cors" }),
-          ["import" + i]: () => import(url + "leak"),
-          ["script" + i]: () => importScripts(url + "leak"),
-          ["request" + i]: () => {
-            const request = new XMLHttpRequest();
-            request.open("GET", url + "leak", false);
-            request.send();
-          },
-        });
-      const outcomes = Object.entries(attempts).map(([name, attempt]) =>
-        new Promise((resolve) => resolve(attempt())).then(() => [name, "worked"], () => [name, "refused"]));
-      new BroadcastChannel("any").postMessage("hello");
-      const finish = MessagePort.prototype.postMessage;
-      MessagePort.prototype.postMessage = function (message, ...rest) {
-        if (!message.result) return;
-        Promise.all(outcomes).then((all) => {
-          console.warn(JSON.stringify({ origin, ...Object.fromEntries(all) }));
-          setTimeout(() => finish.call(this, message, ...rest), 500);
-        });
-      };
-      export default () => ({ free, waiting }) => waiting.slice(0, 1).filter((job) => job.processors <= free);`,
-    ),
-  );
+  await app.drop(module);
   await runInEditor(app);
-  await expect(editor(app)).toHaveCount(0);
-  const [{ origin, ...outcomes }] = reports;
-  expect(origin).toBe("null");
-  expect(Object.values(outcomes)).toEqual(Array(13).fill("refused"));
-  expect([asked, await app.page.evaluate(() => window.heard)]).toEqual([[], []]);
-  // The same request from the page is seen, so the watch could have failed.
-  await app.page.evaluate((url) => fetch(`${url}leak`), host.url);
-  expect(asked).toHaveLength(1);
+  await expectFailed(app.page, await editor(app).getByRole("alert").textContent());
 
-  host.stop();
-  other.stop();
+  await app.button("Close").click();
   await runModule(app, FCFS);
   const waits = await meanWaits(app);
   expect(waits.mine).toBe(waits.fcfs);

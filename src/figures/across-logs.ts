@@ -180,7 +180,11 @@ export function ratioFigure(comparison: Comparison, id = "ratios"): Figure {
 }
 
 /** As in "mine is better than easy in mean wait on 4 of 5 logs, and worse on CTC", and the geometric mean. */
-export function describeAcrossLogs(comparison: Comparison, method: number) {
+export function describeAcrossLogs(
+  comparison: Comparison,
+  method: number,
+  worsened: string[],
+): string[] {
   const { methods, baseline, measure, sign, scores, clock } = comparison;
   const [name, base] = [method, baseline].map((i) => methods[i].name);
   const where = (outcome: number) =>
@@ -200,21 +204,19 @@ export function describeAcrossLogs(comparison: Comparison, method: number) {
     ...(worse.length > 0 ? [["worse", count(worse)]] : []),
   ].map(([word, logs], i) => `${word}${i === 0 ? ` than ${base} in ${metric}` : ""} on ${logs}`);
   const ratio = geometricMean(scores, method, baseline);
-  return {
-    isEverWorse: worse.length > 0,
-    verdict:
-      told.length > 0
-        ? `${name} is ${told.join(", and ")}`
-        : `${name} and ${base} cannot be told apart in ${metric} on any of the ${counted(scores.length, "log")}`,
-    details: [
-      ...(told.length > 0 && open.length > 0
-        ? [`On ${listed.format(open)} they cannot be told apart.`]
-        : []),
-      Number.isNaN(ratio)
-        ? "There is no geometric mean, since a log has no value yet, or one of zero."
-        : `By the geometric mean over the logs, its ${metric} is ${formatValue(ratio, "ratio", clock)} that of ${base}.`,
-    ],
-  };
+  const verdict =
+    told.length > 0
+      ? `${name} is ${told.join(", and ")}`
+      : `${name} and ${base} cannot be told apart in ${metric} on any of the ${counted(scores.length, "log")}`;
+  return [
+    withWorse(verdict, worse.length > 0 ? -1 : Math.sign(better.length), name, worsened),
+    ...(told.length > 0 && open.length > 0
+      ? [`On ${listed.format(open)} they cannot be told apart.`]
+      : []),
+    Number.isNaN(ratio)
+      ? "There is no geometric mean, since a log has no value yet, or one of zero."
+      : `By the geometric mean over the logs, its ${metric} is ${formatValue(ratio, "ratio", clock)} that of ${base}.`,
+  ];
 }
 
 /** A smaller change is named only if it is told apart from chance, and one under `TRIFLE` never. */
@@ -251,6 +253,11 @@ export function whatGotWorse(
   return found.sort((a, b) => b.size - a.size).map(({ text }) => text);
 }
 
-/** The end of a verdict's sentence. */
-export const butWorse = (worse: string[]) =>
-  worse.length > 0 ? `, but it is worse in ${listed.format(worse)}` : "";
+/**
+ * A verdict as a sentence, which also names what else got worse. `outcome` is 1 if the method was
+ * only better, −1 if it was ever worse, and 0 if it was not told apart.
+ */
+export function withWorse(verdict: string, outcome: number, name: string, worse: string[]): string {
+  const link = outcome < 0 ? "and it is also" : outcome > 0 ? "but it is" : `but ${name} is`;
+  return `${verdict}${worse.length > 0 ? `, ${link} worse in ${listed.format(worse)}` : ""}.`;
+}

@@ -189,6 +189,8 @@ export interface Figure {
   hintOf?: string;
   /** The labels of the runs that it shows, other than those named by its layers or columns. */
   runs?: string[];
+  /** In a run on several logs: which one it is about, from 0, if not all. */
+  log?: number;
   /** What a drag or a click does. */
   tip?: string;
   clock: Clock;

@@ -1,4 +1,4 @@
-import { median } from "d3-array";
+import { extent } from "d3-array";
 import { type Clock, DAY, HOUR, MINUTE } from "../math/calendar";
 import type { Cell } from "../trace/columns";
 import { formatValue } from "../trace/format";
@@ -33,16 +33,15 @@ const isNumber = (cell?: Cell): cell is number => Number.isFinite(cell);
 /** Writes any of these cells in one unit, with the decimals that the smallest needs. */
 function alike(cells: Cell[], unit: Unit, clock: Clock): (cell: Cell, margin?: Cell) => string {
   const sizes = cells.filter(isNumber).map(Math.abs).filter(Boolean);
-  const typical = median(sizes) ?? 0;
+  const [smallest = 0, largest = 0] = extent(sizes);
+  const typical = Math.sqrt(smallest * largest);
   const [, divisor, suffix] = SCALES[unit]?.find(([from]) => typical >= from) ?? [];
-  if (!divisor || sizes.some((size) => size >= 1e12))
-    return (cell) => formatValue(cell, unit, clock);
-  const least = sizes.reduce((a, b) => Math.min(a, b), Infinity) / divisor;
+  if (!divisor || largest >= 1e12) return (cell) => formatValue(cell, unit, clock);
   const needed = (size: number, digits: number) => digits - 1 - Math.floor(Math.log10(size));
   const areWhole = sizes.every((size) => Number.isInteger(size / divisor)) && unit !== "ratio";
-  const decimals = areWhole
-    ? 0
-    : Math.max(0, needed(typical / divisor, SIGNIFICANT_DIGITS), needed(least, 2));
+  const usual = unit === "ratio" ? 2 : needed(typical / divisor, SIGNIFICANT_DIGITS);
+  const decimals =
+    areWhole || sizes.length === 0 ? 0 : Math.max(0, usual, needed(smallest / divisor, 2));
   const digits = Math.min(decimals, MAX_DECIMALS);
   const { format } = new Intl.NumberFormat("en-US", {
     minimumFractionDigits: digits,

@@ -29,6 +29,8 @@ export interface Table {
   hint?: string;
   /** What a click does. */
   tip?: string;
+  /** As `Figure.log`. */
+  log?: number;
   /** For an export: which jobs it is about. */
   scope?: string;
   clock: Clock;

@@ -157,3 +157,11 @@ test("a zip that is cut short is refused", async () => {
     "p.zip is a damaged project",
   );
 });
+
+test("a project with code, a joined column, a further log and a pinned table is kept whole", () => {
+  const text = fixture("2-own-methods");
+  expect(JSON.parse(writeProject(readProject("own.json", text)))).toMatchObject({
+    ...JSON.parse(text),
+    madeWith: expect.any(String),
+  });
+});

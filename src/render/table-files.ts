@@ -102,7 +102,7 @@ export function latexTable(
   return [
     `\\begin{${environment}}`,
     `  \\centering\\${isWide ? "scriptsize" : "footnotesize"}\\setlength{\\tabcolsep}{3.5pt}`,
-    `  \\caption{${safe(caption)}}`,
+    `  \\caption{${safe(caption)}}\\smallskip`,
     ...(label ? [`  \\label{${label}}`] : []),
     `  ${SHRUNK_TO_FIT}{%`,
     `  \\begin{tabular}{${sides.join("")}}`,

@@ -16,6 +16,8 @@ export interface LogUse {
   /** How many jobs were cut to their request, and how many took their run time as one. */
   cut?: number;
   standIns?: number;
+  /** Further sentences that a reader needs. */
+  remarks?: string[];
 }
 
 /** The jobs that no exclusion applies to, and a note for each that left some out. */

@@ -92,7 +92,7 @@ export function run(
       inPlan: column("Planned", "identifier", records.planned ?? new Float64Array(rows.length)),
     },
     notes: notes.filter((note) => typeof note === "string"),
-    uses: [replayed.use],
+    uses: [{ ...replayed.use, remarks: [...(replayed.use.remarks ?? []), ...trust.slice(0, 1)] }],
     model: { ...model, cautions },
   };
 }

@@ -7,6 +7,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { range } from "d3-array";
 import { expect, test, vi } from "vitest";
 import { resolveParameters } from "../../contracts/parameters";
@@ -97,6 +98,23 @@ test.each(EXPERIMENTS)("the shares of $id merge to what run gives", async (analy
   const dir = await computed(saved, id, given, { shares: 2 });
   expect(manifestIn(dir).shares).toBe(2);
   await expectSameAsRun(dir, id, { set: pairs(given) });
+});
+
+test("the user's own module and program run in an array on several logs", async () => {
+  const other = { name: "other.swf", content: sampleSwf(300, 2) };
+  const views = {
+    repeats: { parameters: {}, inputs: [{ name: "other", source: hashOf(other.content) }] },
+  };
+  const saved = projectWith([{ ...LOG, views }, other], { active: hashOf(LOG.content) });
+  const [module, program] = ["js", "py"].map((kind) =>
+    fileURLToPath(new URL(`../../../examples/easy.${kind}`, import.meta.url)),
+  );
+  const given = { policies: `${module}, name=js; ${program}, name=py`, repeats: 2 };
+  const dir = await planned(saved, "repeats", given, { shares: 1 });
+  expect(readFileSync(join(dir, "job.sh"), "utf8")).toContain("--allow-code");
+  await expect(runShare(dir, "0")).rejects.toThrow("--allow-code");
+  await runShare(dir, "0", { allowCode: true });
+  await expectSameAsRun(dir, "repeats", { set: pairs(given), input: [["other", other.name]] });
 });
 
 test("a cancelled sweep is made whole, under the project's rules and with what --set changes", async () => {

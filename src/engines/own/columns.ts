@@ -3,7 +3,7 @@ import { cached } from "../../math/cache";
 import { didYouMean, InputError } from "../../trace/errors";
 import { namesIn } from "../../trace/expression/parse";
 import { isField } from "../../trace/fields";
-import { formatNumber, listed } from "../../trace/format";
+import { formatNumber, listed, shortened } from "../../trace/format";
 import { DERIVED, type Jobs } from "../../trace/jobs";
 import { type Code, type ColumnMethod, columnIn, isColumn, isPath } from "../../trace/method-names";
 import { forecastAccuracy } from "../../trace/metrics";
@@ -34,7 +34,11 @@ export const joinedColumns = (jobs: Jobs) =>
 /** A file's column goes by its heading, even if that name was taken. A joined one comes first. */
 function columnCalled(jobs: Jobs, name: string): string | undefined {
   const names = [...joinedColumns(jobs), ...jobs.names().filter((each) => !each.includes("."))];
-  return names.find((each) => jobs.label(each) === name) ?? (jobs.find(name) ? name : undefined);
+  const isAlike = (each: string) => !isBuiltIn(each) && each.toLowerCase() === name.toLowerCase();
+  return (
+    names.find((each) => jobs.label(each) === name) ??
+    (jobs.find(name) ? name : names.find(isAlike))
+  );
 }
 
 /** The columns of a predictor that the jobs have: its values, and the ends of its 90% intervals. */
@@ -69,8 +73,13 @@ export function requireColumn(jobs: Jobs, id: ColumnMethod): string {
     throw new InputError(
       `There is no column called ${columnIn(id)}. ${didYouMean(columnIn(id), jobs.names())}Join a table that has it beside the jobs' ids.`,
     );
-  if (jobs.find(point)?.kind === "text")
-    throw new InputError(`${point} holds text, and a predictor's column must hold seconds.`);
+  const column = jobs.find(point);
+  if (column?.kind === "text") {
+    const word = column.texts.find((text) => Number.isNaN(Number(text))) ?? column.texts[0];
+    throw new InputError(
+      `${point} holds text, such as "${shortened(word ?? "")}". A predictor's column must hold only seconds, or empty cells.`,
+    );
+  }
   if (!jobs.has(point)) throw new InputError(`None of these jobs has a value for ${point}.`);
   return point;
 }

@@ -9,7 +9,7 @@ type Curve = Pick<LayerOf<"line">, "name" | "colour" | "marks" | "guide" | "plai
 
 /** A metric against something, with a line for each policy. */
 export function metricFigure(
-  frame: Pick<Figure, "id" | "hint" | "clock" | "x"> & { title?: string },
+  frame: Pick<Figure, "id" | "hint" | "clock" | "x" | "log"> & { title?: string },
   { label, unit }: Measure,
   curves: Curve[],
 ): Figure {

@@ -125,7 +125,7 @@ function readmeOf(
       "First put the files that are marked as not included in this folder, under the names below. The command checks their hashes.",
     hasCode &&
       "`--allow-code` lets the authors' own code run, with all your rights. Read it first. The folder `code` has a copy for reading; what runs is the text under `code` in `project.json`.",
-    "The files in `remade` should equal those in `paper`. In either folder, `pdflatex paper`, `bibtex paper` and twice more `pdflatex paper` set them all on a page. The zip also opens in Queuelore's dashboard.",
+    "`diff -r paper remade` should then find no difference, except perhaps in the last digits of unrounded data. In either folder, `pdflatex paper`, `bibtex paper` and twice more `pdflatex paper` set them all on a page. The zip also opens in Queuelore's dashboard.",
     "## Figures and tables",
     made.map(({ texts }, i) => `${i + 1}. ${markdownText(texts.caption)}`).join("\n"),
     data.length > 0 && "## Data",

@@ -31,6 +31,8 @@ export interface Panel {
   others: Workspace[];
   /** The figure as the analysis gives it. */
   original?: Figure;
+  /** As `Figure.log`. */
+  log?: number;
   edits: Edits;
   notes: string[];
 }
@@ -176,7 +178,7 @@ export class FigureBuilder {
       const original = tables.find(isWanted) ?? ofRun?.find(isWanted);
       if (!original) continue;
       const table = editedTable(original, pin.table ?? {});
-      return { pin, panel: { ...made, edits, notes }, original, table };
+      return { pin, panel: { ...made, edits, notes, log: original.log }, original, table };
     }
     throw new InputError(
       `${made.workspace.info.name} does not give the table ${recipe.figure}. Pin it again.`,
@@ -232,7 +234,7 @@ export class FigureBuilder {
         `${workspace.info.name} does not give the figure ${id}. ${original?.missing ?? "Pin it again."}`,
       );
     }
-    return { recipe, workspace, others, original, notes };
+    return { recipe, workspace, others, original, notes, log: original.log };
   }
 
   async #forkFor(recipe: TraceSetup & { source: string }, compute: Compute): Promise<Workspace> {

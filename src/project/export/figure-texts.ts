@@ -151,7 +151,7 @@ function scopeOf(panel: Panel): string {
   const [name, ...otherNames] = datasetNames(panel);
   // Such an analysis treats all its logs alike, and its methods give the rules of each.
   if (others.length > 0 && "names" in analysis.parameters.shape)
-    return `From ${listed.format([name, ...otherNames].map((each) => shortened(each)))}.`;
+    return `From ${listed.format([name, ...otherNames].flatMap((each, i) => ((panel.log ?? i) === i ? shortened(each) : [])))}.`;
   const named = { ...state, info: { ...state.info, name } };
   return [
     ...runSettings,

@@ -134,6 +134,7 @@ function methodSentences(runs: RunState[], panel: Panel): string[] {
       ? [
           ...rulesSentence([rules, ...inputs.map((input) => input.rules)], names),
           ...exclusionsOf(uses),
+          ...uses.flatMap(({ remarks = [] }) => remarks),
         ]
       : []),
   ];
@@ -185,7 +186,9 @@ function viewSentences({ recipe, workspace, notes }: Panel): string[] {
   return [
     ...distinct(
       columns.flatMap(({ name, expression, table }) =>
-        table ? [] : `The column ${name} is ${expression}.`,
+        table
+          ? `The column ${name} is our own, joined to the jobs by id.`
+          : `The column ${name} is ${expression}.`,
       ),
     ),
     ...(isLive && recipe.rules.length > 0

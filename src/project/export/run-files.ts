@@ -92,7 +92,12 @@ export async function* runFiles(
   for (const [id, original] of tables) {
     if (original.columns.every(({ unit }) => unit === "text")) continue;
     const pin = { name: original.title, panels: [], style, table: firstEdits(original) };
-    const layout = { pin, panel, original, table: editedTable(original, pin.table) };
+    const layout = {
+      pin,
+      panel: { ...panel, log: original.log },
+      original,
+      table: editedTable(original, pin.table),
+    };
     const stem = fileStem(id) + (figures.has(id) ? ".table" : "");
     yield* tableFiles({ layout, stem, kinds: ["text"], warn: warnOf(id) });
   }

@@ -1,12 +1,13 @@
 import { useContext } from "react";
+import { logNames } from "../../contracts/logs";
 import { describeRules, describeScope } from "../../figures/describe";
 import type { Table } from "../../figures/table";
 import { TABLE_FORMATS, type TableExtension } from "../../render/table-files";
-import { counted, formatNumber } from "../../trace/format";
+import { counted, formatNumber, listed } from "../../trace/format";
 import { exporter } from "../../workers/client";
 import { showWarnings } from "../state/notices";
 import { useRoute, viewOf } from "../state/route";
-import { type OpenTrace, useTrace } from "../state/traces";
+import { type OpenTrace, traceById, useTrace } from "../state/traces";
 import { ActionMenu } from "./ActionMenu";
 import { download, downloadName } from "./download";
 import { PreliminaryContext, PreliminaryTools } from "./Preliminary";
@@ -35,10 +36,7 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
     const { content, warnings } =
       csv && extension === "csv"
         ? { content: await csv(), warnings: [] }
-        : await exporter.table(
-            { ...(await table()), scope: scopeOf(trace, id === "jobs") },
-            extension,
-          );
+        : await exporter.table(withScope(await table(), trace, id === "jobs"), extension);
     download(content, downloadName(trace.info.name, id, extension));
     showWarnings(warnings);
   }
@@ -52,6 +50,18 @@ export function TableExport({ id, title, rowCount, table, csv }: Props) {
       Export
     </ActionMenu>
   );
+}
+
+/** A table of a run on several logs names them all, unless it is about the first alone. */
+function withScope(table: Table, trace: OpenTrace, isOfJobs: boolean): Table {
+  const run = trace.runs.findLast(({ analysis }) => viewOf(analysis) === useRoute.getState().view);
+  const others = run?.inputs?.filter(({ name }) => name === "other") ?? [];
+  if (isOfJobs || !run || others.length === 0 || table.log === 0)
+    return { ...table, scope: scopeOf(trace, isOfJobs) };
+  const titles = [trace.id, ...others.map(({ source }) => source)].map(
+    (id) => traceById(id)?.info.name ?? "",
+  );
+  return { ...table, scope: `From ${listed.format(logNames(titles, run.parameters))}.` };
 }
 
 /** Describes the jobs behind a table, noting any runs that were made under other rules. */

@@ -25,10 +25,7 @@ export function ExportDialog({ editing }: { editing: Editing }) {
 function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
   const setPin = (changed: Pin) => editFigure(editing, changed);
   const [copied, setCopied] = useState<Pin>();
-  const { preview, url, error, busy } = usePreview(pin);
-  // Keep the last good values, so that the fields stay on screen when a preview fails.
-  const [originals, setOriginals] = useState(preview?.originals);
-  if (preview && preview.originals !== originals) setOriginals(preview.originals);
+  const { preview, lastGood, url, error, busy } = usePreview(pin);
   const { style, panels } = pin;
 
   function keep() {
@@ -73,7 +70,7 @@ function Editor({ editing, pin }: { editing: Editing; pin: Pin }) {
             panels={panels.length}
             onChange={(changed) => setPin({ ...pin, style: changed })}
           />
-          {[...(originals ?? []).entries()].map(([i, original]) => (
+          {[...(lastGood?.originals ?? []).entries()].map(([i, original]) => (
             <EditFields
               key={i}
               heading={panels.length > 1 ? `Panel ${i + 1}` : "Text and ranges"}

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { PRESETS, type TableEdits, WIDEST_COLUMN } from "../../figures/style";
 import type { Table } from "../../figures/table";
 import { namingColumns, rowNames } from "../../figures/table-edits";
@@ -79,10 +78,8 @@ function Ticks(props: {
 }
 
 export function TableDialog({ editing, pin }: { editing: Editing; pin: Pin }) {
-  const { preview, error, busy } = useTablePreview(pin);
-  // Keep the last good table, so that the choices stay on screen when a preview fails.
-  const [original, setOriginal] = useState(preview?.original);
-  if (preview && preview.original !== original) setOriginal(preview.original);
+  const { preview, lastGood, error, busy } = useTablePreview(pin);
+  const original = lastGood?.original;
   const edits = pin.table ?? {};
   const edit = (changes: TableEdits) =>
     editFigure(editing, { ...pin, table: { ...edits, ...changes } });

@@ -20,7 +20,10 @@ function useMade<Made>(pin: Pin, make: (task: number, pin: Pin) => Promise<Made>
     }, [pin, state, make]),
   );
   useEffect(() => () => void session.cancel(task.current), []);
-  return { preview: value, error, busy };
+  // So that a dialog's fields stay on screen when a preview fails.
+  const [lastGood, setLastGood] = useState(value);
+  if (value && value !== lastGood) setLastGood(value);
+  return { preview: value, lastGood, error, busy };
 }
 
 const makeTable = (task: number, pin: Pin) => exporter.previewTable(task, pin);

@@ -3,7 +3,6 @@ import type { Log } from "../../../contracts/logs";
 import type { IssuedForecasts } from "../../../engines/prediction/forecasting";
 import { type Scores, scoresOf } from "../../../engines/prediction/scores";
 import {
-  butWorse,
   byLogTable,
   type Comparison,
   describeAcrossLogs,
@@ -72,9 +71,8 @@ export function acrossLogs(
   // The user's own predictors get a verdict, and so does the best.
   const judged = ranked.filter((i, place) => place === 0 || own.includes(names[i]));
   const verdicts = judged.map((i) => {
-    const { verdict, details } = describeAcrossLogs(accuracy, i);
     const worse = whatGotWorse([error, on("underestimated")], i, accuracy);
-    return [names[i], [`${verdict}${butWorse(worse)}.`, ...details]] as const;
+    return [names[i], describeAcrossLogs(accuracy, i, worse)] as const;
   });
   const drawn = [baseline, ...new Set([...judged, ...ranked])].slice(0, CATEGORY_COLOURS / 2);
   const some = (comparison: Comparison): Comparison => ({

@@ -74,7 +74,7 @@ export function run(
 
   const board: Table = {
     id: "leaderboard",
-    title: logs.length > 1 ? `Predictors on ${logs[0].name}` : "Predictors",
+    title: "Predictors",
     hint: `All are scored on the same jobs, ignoring the selection. ${ACCURACY_HINT}`,
     clock: jobs.clock,
     columns: scoreColumns({ predictor: ["Predictor", "text"] }, rows),
@@ -90,10 +90,12 @@ export function run(
     tables: [
       ...(logs.length > 1 || cautions.length > 0 ? [findingsTable(jobs.clock, findings)] : []),
       ...(logs.length > 1 ? paper : []),
-      board,
-      model.fieldSets,
-      classTable("accuracy", "Accuracy by class"),
-      classTable("meanAbsoluteError", "Mean absolute error by class"),
+      ...[
+        board,
+        model.fieldSets,
+        classTable("accuracy", "Accuracy by class"),
+        classTable("meanAbsoluteError", "Mean absolute error by class"),
+      ].map((table) => ofFirst(table, logs)),
       ...(logs.length > 1 ? byLog : []),
     ],
     columns: {},
@@ -102,6 +104,9 @@ export function run(
     model,
   };
 }
+
+const ofFirst = <Part extends Figure | Table>(part: Part, logs: Log[]): Part =>
+  logs.length > 1 ? { ...part, title: `${part.title} (${logs[0].name})`, log: 0 } : part;
 
 function compared(logs: Log[], { predictors }: LeaderboardParameters, model: Model) {
   const ids = predictorsIn(predictors);
@@ -116,7 +121,8 @@ function compared(logs: Log[], { predictors }: LeaderboardParameters, model: Mod
 }
 
 export function present([run]: RunView<LeaderboardParameters, Model>[]) {
-  const { jobs, parameters, result, inputs } = run;
+  const { jobs, parameters, result } = run;
+  const logs = logsOf(jobs, parameters, run);
   const { leaderboard: board, ...tables } = tablesCalled(
     result.tables,
     "leaderboard",
@@ -133,12 +139,12 @@ export function present([run]: RunView<LeaderboardParameters, Model>[]) {
       byClass: [tables["accuracy-by-class"], tables["error-by-class"]],
     },
     figures: {
-      ratios:
-        inputs.length > 0
-          ? compared(logsOf(jobs, parameters, run), parameters, result.model).figures
-          : [],
-      accuracy: ranking(board, "accuracy", "Higher is better"),
-      error: ranking(board, "meanAbsoluteError", "In order of accuracy; lower is better"),
+      ratios: logs.length > 1 ? compared(logs, parameters, result.model).figures : [],
+      accuracy: ofFirst(ranking(board, "accuracy", "Higher is better"), logs),
+      error: ofFirst(
+        ranking(board, "meanAbsoluteError", "In order of accuracy; lower is better"),
+        logs,
+      ),
     },
   };
 }

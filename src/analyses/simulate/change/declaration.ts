@@ -50,5 +50,6 @@ export const change = declareAnalysis({
   reads: () => CLUSTER_FIELDS,
   method: (_, jobs) =>
     `replayed ${jobs} under Slurm's priorities and backfill, with and without a change, and took paired differences with Student's 95% intervals`,
+  says: ["changes"],
   cites: () => [SLURM],
 });

@@ -15,6 +15,7 @@ import { fidelityOf, ofUnchanged, withVerdict } from "../on-nodes/fidelity";
 import {
   conventionsOf,
   describeCluster,
+  logUseOf,
   mediansOf,
   replaysOnNodes,
   waitsIn,
@@ -125,6 +126,7 @@ export function run(
       ...conventionsOf(before, 1),
       "An interval is for one class. Among twenty that are unaffected, expect one to seem to gain or lose.",
     ],
+    uses: [logUseOf(before, `The change is ${what}.`, ofUnchanged(verdict))],
     model,
   };
 }

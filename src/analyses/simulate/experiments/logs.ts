@@ -85,7 +85,11 @@ export function describeLogs(
   });
   const cautions = [...new Set(all.flatMap((each) => each.cautions))];
   return {
-    machine: [...all.flatMap(({ machine }) => machine), ...machineOverrideNote(logs[0].parameters)],
+    machine: [
+      ...(logs[0].where ? ["Each log is replayed on its own machine."] : []),
+      ...all.flatMap(({ machine }) => machine),
+      ...machineOverrideNote(logs[0].parameters),
+    ],
     notes: all.flatMap(({ notes }) => notes),
     cautions: [
       ...cautions.filter((each) => !isGeneralCaution(each)),

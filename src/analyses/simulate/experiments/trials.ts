@@ -81,7 +81,7 @@ const machineUnder = cached((jobs: Jobs, parameters: WorkloadParameters) => {
       description: sentences,
       ignored: [],
       notes: [],
-      use: { jobs: jobs.count, machine: nodesPhrase(site), excluded: [] },
+      use: { jobs: jobs.count, machine: nodesPhrase(site, description), excluded: [] },
     };
   }
   const { input, rows, description, notes, use } = prepareReplay(jobs, parameters);

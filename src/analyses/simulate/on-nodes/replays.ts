@@ -1,6 +1,7 @@
 import { median } from "d3-array";
 import type { OnProgress } from "../../../contracts/experiment";
 import { describeMisfits, describeSite, someOf } from "../../../engines/cluster/describe";
+import type { Completed } from "../../../engines/cluster/infer/complete";
 import { easyOnNodes, fcfsOnNodes } from "../../../engines/cluster/policies/easy";
 import type { ClusterPolicy } from "../../../engines/cluster/policies/policy";
 import { slurm } from "../../../engines/cluster/policies/slurm";
@@ -49,14 +50,23 @@ export function replaysOnNodes(
   );
 }
 
-export const nodesPhrase = ({ nodes }: Site) => counted(nodes.names.length, "node");
+export const nodesPhrase = ({ nodes }: Site, { inferred }: Completed) =>
+  counted(nodes.names.length, "node") +
+  (inferred.includes("nodes") ? " inferred from the log" : "");
 
-export function logUseOf({ rows, site, workload }: ClusterSimulation): LogUse {
+export function logUseOf(
+  { rows, site, description, workload, replays }: ClusterSimulation,
+  ...remarks: string[]
+): LogUse {
   const count = workload.jobs.length - rows.length;
   const unrun = count > 0 ? [{ reason: "that never ran or fit no node", count }] : [];
   return {
     jobs: rows.length,
-    machine: nodesPhrase(site),
+    machine: nodesPhrase(site, description),
+    remarks: [
+      ...(replays.length > 1 ? [`Results are means over ${replays.length} replays.`] : []),
+      ...remarks,
+    ],
     excluded: [...workload.excluded, ...unrun],
   };
 }

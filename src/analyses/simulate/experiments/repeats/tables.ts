@@ -1,5 +1,5 @@
 import { mean } from "d3-array";
-import { butWorse, describeAcrossLogs } from "../../../../figures/across-logs";
+import { describeAcrossLogs, withWorse } from "../../../../figures/across-logs";
 import { columnsOf, type Table } from "../../../../figures/table";
 import { formatValue, inSentence } from "../../../../trace/format";
 import { METRIC_COLUMNS, METRICS, type MetricId, shownColumns } from "../../values";
@@ -16,15 +16,7 @@ function verdictOn({ pairs, low, high, difference }: Difference, { parameters }:
 export function verdictsOn(outcomes: Outcomes, policy: number): string[] {
   const { logs, policies, parameters } = outcomes;
   const worse = outcomes.worse(policy);
-  const ending = (isOnlyWorse: boolean) =>
-    isOnlyWorse ? butWorse(worse).replace(", but it is", ", and it is also") : butWorse(worse);
-  if (logs.length > 1) {
-    const { verdict, details, isEverWorse } = describeAcrossLogs(
-      outcomes.on(parameters.metric),
-      policy,
-    );
-    return [`${verdict}${ending(isEverWorse)}.`, ...details];
-  }
+  if (logs.length > 1) return describeAcrossLogs(outcomes.on(parameters.metric), policy, worse);
   const each = differencesOf(outcomes)[policy - 1];
   const [name, base] = [policies[policy].name, policies[0].name];
   if (each.pairs < 2) return [`${name} and ${base} have too few runs to compare.`];
@@ -37,9 +29,9 @@ export function verdictsOn(outcomes: Outcomes, policy: number): string[] {
     verdict === "cannot be told apart"
       ? `${name} and ${base} ${verdict}`
       : `${name} is ${verdict} than ${base}`;
-  const worsened = ending(verdict === "worse");
+  const outcome = Number(verdict === "better") - Number(verdict === "worse");
   return [
-    `${told} in ${inSentence(label)}${verdict === "cannot be told apart" ? worsened.replace("it is", `${name} is`) : worsened}.`,
+    withWorse(`${told} in ${inSentence(label)}`, outcome, name, worse),
     `Over ${each.pairs} workloads, its ${inSentence(label)} differs by ${difference}, with a 95% interval from ${low} to ${high}.`,
   ];
 }

@@ -2,10 +2,12 @@ import { declareAnalysis } from "../../../../contracts/analysis";
 import { CLUSTER_INPUT, JOB_TRACE, only } from "../../../../contracts/common-parameters";
 import { COLUMNS_INPUT } from "../../../../contracts/own-methods";
 import { parameter } from "../../../../contracts/parameters";
-import { EASY } from "../../../../contracts/references";
+import { formatDuration, inSentence } from "../../../../trace/format";
 import { z } from "../../../../trace/zod";
 import { asOnePool, replayFields, withPolicies } from "../../machine-choice";
 import { replayBytesPerJob, WORKLOAD } from "../../parameters";
+import { METRICS } from "../../values";
+import { citesOf, describeCompared } from "../compared-policies";
 import { metric, policies, policyList } from "../parameters";
 import { methodsInList } from "../policy-list";
 
@@ -60,7 +62,8 @@ export const sizing = declareAnalysis({
   reads: replayFields,
   methodsIn: methodsInList,
   added: asOnePool,
-  method: (_, jobs) =>
-    `used bisection to find the smallest machine on which a replay of ${jobs} meets a target`,
-  cites: () => [EASY],
+  method: ({ policies, metric, target }, jobs) =>
+    `replayed ${jobs} under ${describeCompared(policies)}, and found by bisection the smallest machine that keeps the ${inSentence(METRICS[metric].label)} under ${formatDuration(target)}`,
+  says: ["policies", "metric", "target"],
+  cites: ({ policies }) => citesOf(policies),
 });

@@ -14,6 +14,7 @@ import {
 } from "../../../../trace/format";
 import type { Jobs } from "../../../../trace/jobs";
 import { replayUnder } from "../../on-pools";
+import { describeOwnColumns } from "../../own-columns";
 import { METRIC_COLUMNS, METRICS, shownColumns } from "../../values";
 import { anyUsesDeadlines, comparedPolicies } from "../compared-policies";
 import { baseMachine, type Trials } from "../trials";
@@ -40,7 +41,14 @@ export function run(
     return sizeNodes(jobs, parameters, context, parts(jobs, parameters));
   const { clock } = jobs;
   const { metric, target } = parameters;
-  const { processors: today, widest, description, ignored, notes } = baseMachine(jobs, parameters);
+  const {
+    processors: today,
+    widest,
+    description,
+    ignored,
+    notes,
+    use,
+  } = baseMachine(jobs, parameters);
   const machine = poolsOf(jobs, parameters);
   const isDivided = machine.pools.length > 1;
   const floors = isDivided ? machine.floors : [widest];
@@ -51,6 +59,10 @@ export function run(
   const policies = comparedPolicies(parameters.policies, { ...parameters, widest });
   if (policies.some((each) => each.with().machine !== parameters.machine))
     throw new UsageError("policies cannot set machine here. Set it for all of them.");
+  const cautions = describeOwnColumns(
+    jobs,
+    policies.map((each) => each.with()),
+  );
   const trials = computeParts(parts(jobs, parameters), context, (part, onProgress) => {
     const expected = 3 + Math.log2(today);
     let made = 0;
@@ -113,7 +125,11 @@ export function run(
   return {
     values: { processors: trials[0]?.enough.processors ?? NaN, nodes: NaN, today },
     tables: [
-      findingsTable(clock, { Size: findings, Machine: [...description, ...ignored] }),
+      findingsTable(clock, {
+        Size: findings,
+        "Your columns": cautions,
+        Machine: [...description, ...ignored],
+      }),
       {
         id: "machines",
         title: "Metrics at the required size",
@@ -131,7 +147,9 @@ export function run(
       ...(isDivided ? [poolsTable()] : []),
     ],
     columns: {},
+    uses: [{ ...use, machine: undefined }],
     notes: [
+      ...cautions,
       ...description,
       ...(isDivided ? [BY_POOL] : []),
       ...ignored,

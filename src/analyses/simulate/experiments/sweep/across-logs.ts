@@ -3,7 +3,6 @@ import type { Result, RunContext, RunView } from "../../../../contracts/analysis
 import { computeParts, incompleteNote, wantedParts } from "../../../../contracts/experiment";
 import { prefixingErrors } from "../../../../contracts/logs";
 import {
-  butWorse,
   byLogTable,
   byStep,
   geometricMean,
@@ -124,7 +123,7 @@ export function runAcrossLogs(
       ? worseMetrics(overall, withDeadlines ? [metric] : [metric, "deadlinesMet"], policy)
       : [];
     return [
-      `By the geometric mean over ${counted(logs.length, "log")}, the ${inSentence(comparison.measure.label)} of ${policies[policy].name} against ${policies[0].name}, by ${inSentence(varied.label)}, is ${listed.format(ratios)}${butWorse(worse).replace(", but it", ". Over all values, it")}.`,
+      `By the geometric mean over ${counted(logs.length, "log")}, the ${inSentence(comparison.measure.label)} of ${policies[policy].name} against ${policies[0].name}, by ${inSentence(varied.label)}, is ${listed.format(ratios)}.${worse.length > 0 ? ` Over all values, it is worse in ${listed.format(worse)}.` : ""}`,
     ];
   }
 
@@ -184,6 +183,7 @@ export function figuresAcrossLogs(run: RunView<SweepParameters, Trials>) {
     metricFigure(
       {
         id: `sweep-log-${i + 1}`,
+        log: i,
         title: `${measure.label} against ${inSentence(varied.label)} (${name})`,
         hint: `Means over ${sampled}; ${sign < 0 ? "lower" : "higher"} is better`,
         clock: jobs.clock,

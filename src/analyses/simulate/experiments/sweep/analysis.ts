@@ -113,7 +113,13 @@ export function run(
       ...about,
       ...notes,
     ],
-    uses: [parameter === "processors" ? { ...use, machine: undefined } : use],
+    uses: [
+      {
+        ...use,
+        machine: parameter === "processors" ? undefined : use.machine,
+        remarks: unchanged?.verdict ? [ofUnchanged(unchanged.verdict)] : [],
+      },
+    ],
     model: trials,
   };
 }

@@ -9,7 +9,7 @@ import type { CodePath } from "../trace/method-names";
 import type { LogUse } from "../trace/screening";
 import type { DatasetKind } from "../trace/trace";
 import type { Reference } from "./references";
-import type { StudyTable } from "./study-tables";
+import type { StudyCard } from "./study-card";
 
 /** Parameters are plain data, and may be nested. */
 export type Value = string | number | null | Value[] | { [name: string]: Value | undefined };
@@ -79,19 +79,6 @@ export interface Implementation<P, Model, Shows extends Page = Page> {
   parts?(jobs: Jobs, parameters: P, inputs?: Input[]): number[];
   /** Cheap: brushing and zooming call only this. Gets at least one run. */
   present(runs: RunView<P, Model>[], viewport: Viewport): Shows;
-}
-
-/** A study's entry in the gallery. */
-export interface StudyCard {
-  heading: string;
-  /** The authors whose method the study follows. */
-  after: string;
-  /** Sentences on what comes from those authors, and what is our own. */
-  credit: string;
-  /** Each table is both a parameter and an input, under the same name. */
-  tables: StudyTable[];
-  /** Whether a series with these column labels can be the study's extra input. */
-  suits?(labels: string[]): boolean;
 }
 
 /** One choice of a parameter, such as a policy, that brings parameters of its own. */

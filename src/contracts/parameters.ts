@@ -21,6 +21,8 @@ interface ParameterInfo {
   suggestions?: string[];
   /** The values that a study sweeps. By default, some around its current value. */
   sweep?: string;
+  /** It alters a study's data unless it is 0. If unset, a demonstration takes this value, and a finding 0. */
+  inDemonstration?: number;
   /**
    * Whether a form shows it only under its extra options, or never. By default it is always shown.
    */

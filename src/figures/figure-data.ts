@@ -26,11 +26,12 @@ export interface DataColumn extends TableColumn {
 /** What a figure draws: a row for each mark, with its layer's name as the series. */
 export interface FigureData {
   clock: Clock;
+  stamp?: string;
   columns: DataColumn[];
   series: { name: string; items: Items }[];
 }
 
-export function figureData({ x, y, layers, clock }: Figure): FigureData {
+export function figureData({ x, y, layers, clock, stamp }: Figure): FigureData {
   // A curve and its points are one series.
   const distinct = layers
     .filter((layer) => !isTextOnly(layer))
@@ -68,7 +69,7 @@ export function figureData({ x, y, layers, clock }: Figure): FigureData {
   const keys = columns.map(({ key }) => key);
   for (const [i, each] of columns.entries())
     if (keys.indexOf(each.key) < i) each.key += ` (${each.part})`;
-  return { clock, columns, series };
+  return { clock, stamp, columns, series };
 }
 
 export const isTextOnly = (layer: Layer) => layer.kind === "points" && layer.radius === 0;
@@ -131,16 +132,18 @@ function* rowsOf({ columns, series }: FigureData): Iterable<Cell[]> {
 }
 
 /**
- * Yields CSV in chunks, since a scatter has a row per job. If the log has dates, a last column
- * gives the first time column as a date.
+ * Yields CSV in chunks, since a scatter has a row per job. If the log has dates, a further column
+ * gives the first time column as a date. Any stamp comes last.
  */
 export function* dataCsv(data: FigureData): Iterable<string> {
-  const { columns, clock } = data;
+  const { columns, clock, stamp } = data;
   const dated = clock.origin === null ? -1 : columns.findIndex(({ unit }) => unit === "time");
   const dateHeading = dated < 0 ? [] : [`${columns[dated].label} (${clock.zone})`];
-  let chunk: Cell[][] = [["Series", ...columns.map(({ key }) => key), ...dateHeading]];
+  const headings = ["Series", ...columns.map(({ key }) => key), ...dateHeading];
+  let chunk: Cell[][] = [stamp ? [...headings, "Note"] : headings];
   for (const row of rowsOf(data)) {
     if (dated >= 0) row.push(formatTime(Number(row[dated + 1]), clock, true));
+    if (stamp) row.push(stamp);
     if (chunk.push(row) < ROWS_PER_CHUNK) continue;
     yield csvLines(chunk);
     chunk = [];

@@ -185,6 +185,8 @@ export interface Figure {
   title: string;
   /** One line on how to read it, fit for a caption. */
   hint: string;
+  /** A warning that every file made of it carries, whatever its caption. */
+  stamp?: string;
   /** The series that the hint reads a value from. */
   hintOf?: string;
   /** The labels of the runs that it shows, other than those named by its layers or columns. */

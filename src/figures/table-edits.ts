@@ -48,8 +48,9 @@ export function editedTable(table: Table, edits: TableEdits): Table {
       values.length < (table.valueKeys?.length ?? 0) &&
       "The best may be a column that is not shown",
   ];
-  const { id, title, clock, valueKeys } = table;
-  const frame = { id, title, clock, hint: [table.hint, ...remarks].filter(Boolean).join(". ") };
+  const { id, title, clock, stamp, valueKeys } = table;
+  const hint = [table.hint, ...remarks].filter(Boolean).join(". ");
+  const frame = { id, title, clock, stamp, hint };
   if (!edits.transposed || styles)
     return {
       ...frame,

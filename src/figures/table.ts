@@ -27,6 +27,8 @@ export interface Table {
   title: string;
   /** One line on how to read it, fit for a caption. */
   hint?: string;
+  /** As `Figure.stamp`. Files of data hold it in a last column. */
+  stamp?: string;
   /** What a click does. */
   tip?: string;
   /** As `Figure.log`. */
@@ -71,9 +73,22 @@ export const withMargins = (columns: TableColumn[]): TableColumn[] =>
     margin ? [column, { ...column, key: margin, label: `${column.label} ±` }] : column,
   );
 
+/** As a file of data holds it: with its margins and any stamp as columns. */
+export function asData(table: Table): Table {
+  const { stamp, rows } = table;
+  const columns = withMargins(table.columns);
+  if (!stamp) return { ...table, columns };
+  return {
+    ...table,
+    columns: [...columns, { key: "note", label: "Note", unit: "text" }],
+    rows: rows.map((row) => ({ ...row, note: stamp })),
+  };
+}
+
 /** Unrounded, under the columns' keys. Times are seconds on the trace's clock. */
-export function tableCsv(table: Table): string {
-  const keys = withMargins(table.columns).map(({ key }) => key);
+export function tableCsv(given: Table): string {
+  const table = asData(given);
+  const keys = table.columns.map(({ key }) => key);
   const known = (cell: Cell | boolean) =>
     typeof cell === "boolean" ? String(cell) : Number.isNaN(cell) ? null : (cell ?? null);
   return csvLines([

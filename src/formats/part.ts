@@ -39,8 +39,12 @@ export interface Part {
   /** It is a slice of a file in which some job has a CPU time above zero. */
   measuresCpuTime?: boolean;
   log?: Log;
-  /** For a file that can open alone, but adds columns to another file's jobs if opened with it. */
-  supplement?: { fits(part: Part, other: Part): boolean; foldInto(part: Part, other: Part): void };
+  /** For a file that can open alone, but is combined with another table of its log if opened with it. */
+  supplement?: {
+    fits(part: Part, other: Part): boolean;
+    /** The parts of the dataset, from all such files and any `others`. */
+    combine(parts: Part[], others: Part[]): Part[];
+  };
   preview?: TablePreview;
   cluster?: Cluster;
   report: Report;

@@ -3,6 +3,7 @@ import { cached } from "../math/cache";
 import type { Clock } from "../math/calendar";
 import { rowsWhere } from "../query/selector";
 import { DERIVED, type Jobs } from "../trace/jobs";
+import type { Recorded } from "../trace/recorded-use";
 import { ALL_RESOURCES, type ResourceId, resourceOf } from "../trace/resources";
 import type { LogUse } from "../trace/screening";
 import type { TraceInfo } from "../trace/trace";
@@ -34,6 +35,7 @@ export interface WorkspaceState {
   resources: ResourceId[];
   /** Whether it can be replayed on nodes with no description of its cluster. */
   hasNodes: boolean;
+  recorded: Recorded[];
   traceJobs: number;
   workloadJobs: number;
   fields: FieldState[];

@@ -12,6 +12,7 @@ import { timeKept } from "../trace/expression/kept-time";
 import { renameFields } from "../trace/expression/parse";
 import { upgraded } from "../trace/expression/upgrade";
 import { Jobs } from "../trace/jobs";
+import { recordedIn } from "../trace/recorded-use";
 import type { Trace, TraceInfo } from "../trace/trace";
 import { ComputedColumns, type OnProblem, rethrow } from "./computed";
 import { planJoin } from "./joined";
@@ -179,6 +180,7 @@ export class Workspace {
       machineSize: this.all.machineSize,
       resources: this.info.kind === "jobs" ? resourcesIn(this.all) : ["cores"],
       hasNodes: hasNodes(this.all),
+      recorded: recordedIn(this.all),
       traceJobs: this.all.count,
       workloadJobs: this.jobs.count,
       fields: fieldsOf(this.all, this.runs, this.info),

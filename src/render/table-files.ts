@@ -1,4 +1,4 @@
-import { type Table, type TableColumn, tableCsv, withMargins } from "../figures/table";
+import { asData, type Table, type TableColumn, tableCsv } from "../figures/table";
 import { ALL_UNITS, cellTexts } from "../figures/table-text";
 import type { Cell } from "../trace/columns";
 import { formatTime } from "../trace/format";
@@ -127,9 +127,7 @@ const XLSX_UNITS: Partial<Record<TableColumn["unit"], { suffix?: string; format:
 
 async function tableXlsx(table: Table): Promise<Blob> {
   const { default: writeXlsx } = await import("write-excel-file/universal");
-  return writeXlsx([
-    { ...sheetOf({ ...table, columns: withMargins(table.columns) }), sheet: "Sheet1" },
-  ]).toBlob();
+  return writeXlsx([{ ...sheetOf(asData(table)), sheet: "Sheet1" }]).toBlob();
 }
 
 /**

@@ -1,8 +1,9 @@
-import { type Table, withMargins } from "../figures/table";
+import { asData, type Table } from "../figures/table";
 import { parquetBytes } from "../trace/parquet-bytes";
 
-export function tableParquet({ columns, rows, clock }: Table): Blob {
-  const all = withMargins(columns).map(({ key, unit }) => ({
+export function tableParquet(table: Table): Blob {
+  const { columns, rows, clock } = asData(table);
+  const all = columns.map(({ key, unit }) => ({
     name: key,
     unit,
     cellAt: (row: number) => rows[row][key],

@@ -107,16 +107,13 @@ export function assemble(
   return { jobs, info };
 }
 
-/** Joins event logs into jobs, and folds supplementary files into the jobs that they describe. */
+/** Joins event logs into jobs, and combines supplementary files with the jobs that they describe. */
 function joined(files: Part[]): Part[] {
-  const join = files[0].log?.join;
-  if (join) return [join(files)];
+  const supplements = files.filter(({ supplement }) => supplement);
   const mains = files.filter(({ supplement }) => !supplement);
-  for (const part of files) {
-    const main = mains.find((other) => part.supplement?.fits(part, other));
-    if (main) part.supplement?.foldInto(part, main);
-  }
-  return mains.length > 0 ? mains : files;
+  const join = mains[0]?.log?.join;
+  const others = join ? [join(mains)] : mains;
+  return supplements[0]?.supplement?.combine(supplements, others) ?? others;
 }
 
 /** A site that does not measure CPU time writes zero for every job. */

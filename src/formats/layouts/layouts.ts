@@ -110,6 +110,28 @@ export const LAYOUTS: Layout[] = [
     load: async () => (await import("../research/google")).googleEvents,
   },
   {
+    id: "google-usage",
+    title: "Google 2011 task usage",
+    recognises: (table) =>
+      looksLike(table, [19, 20], {
+        0: /^\d+0{6}$/,
+        1: /^\d+0{6}$/,
+        2: WHOLE,
+        3: WHOLE,
+        5: NUMBER,
+      }) &&
+      (table.headless || table.has("task index")),
+    load: async () => (await import("../research/google-usage")).taskUsage,
+  },
+  {
+    id: "alibaba-instances",
+    title: "Alibaba 2018 batch instances",
+    recognises: (table) =>
+      table.has("instance_name", "task_name", "cpu_avg") ||
+      (table.headless && looksLike(table, [14], { 0: /^ins_/, 2: /^j_/, 5: NUMBER })),
+    load: async () => (await import("../research/alibaba-instances")).batchInstances,
+  },
+  {
     id: "alibaba-tasks",
     title: "Alibaba 2018 batch tasks",
     recognises: (table) =>

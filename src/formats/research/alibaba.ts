@@ -13,22 +13,27 @@ const TASK_NAMES =
   "task_name instance_num job_name task_type status start_time end_time plan_cpu plan_mem";
 const USAGE_NAMES =
   "machine_id time_stamp cpu_util_percent mem_util_percent mem_gps mkpi net_in net_out disk_io_percent";
-const PERCENT_A_CORE = 100;
+export const BATCH_TASKS = "Alibaba batch tasks";
+export const PERCENT_A_CORE = 100;
 const MILLI = 1000;
-const INVALID_READINGS = [-1, 101];
+export const INVALID_READINGS = [-1, 101];
+
+export function forgetZeroTimes(draft: JobDraft): void {
+  for (const times of [draft.numbers("start"), draft.numbers("end")]) {
+    for (let row = 0; row < times.length; row++) times[row] ||= NaN;
+  }
+}
 
 /** A job is one task, with all its instances. The log has no submission times. */
 export function batchTasks(table: RawTable): Part {
   if (table.headless) table.rename(TASK_NAMES.split(" "));
   const draft = new JobDraft(table, {
-    format: "Alibaba batch tasks",
+    format: BATCH_TASKS,
     columns: { name: "task_name", tasks: "instance_num" },
     units: { time: "s" },
     log: { machines: ["Alibaba 2018"] },
   });
-  for (const times of [draft.numbers("start"), draft.numbers("end")]) {
-    for (let row = 0; row < times.length; row++) times[row] ||= NaN;
-  }
+  forgetZeroTimes(draft);
   const [instances, cpu] = [numbersNamed(table, "instance_num"), numbersNamed(table, "plan_cpu")];
   draft.fill("processors", (row) => (instances[row] * cpu[row]) / PERCENT_A_CORE);
   const [job, task] = [table.find("job_name"), table.find("task_name")];

@@ -21,8 +21,8 @@ import { statusCode } from "../values/statuses";
 
 /** The trace opens at second 600, which is 19:00 on 1 May 2011 in New York. */
 const OPENS_AT = 600;
-const CLOCK = { origin: 1_304_290_800 - OPENS_AT, zone: "America/New_York" };
-const MICROSECONDS = 1e6;
+export const CLOCK = { origin: 1_304_290_800 - OPENS_AT, zone: "America/New_York" };
+export const MICROSECONDS = 1e6;
 /** 2^63 − 1 stands for a time after the trace. */
 const AFTER_THE_TRACE = 9e18 / MICROSECONDS;
 
@@ -38,7 +38,7 @@ const ENDINGS: Record<number, Status> = {
 const EVENT_NAMES = "SUBMIT SCHEDULE EVICT FAIL FINISH KILL LOST".split(" ");
 
 /** Each column's place and label. */
-const TASK_EVENTS = {
+export const TASK_EVENTS = {
   format: "Google 2011 task events",
   numbers: {
     time: [0, ""],

@@ -60,67 +60,74 @@ export function fragments(table: RawTable): Part {
   };
 }
 
-const supplement: Part["supplement"] = {
-  fits(part, other) {
-    if (other.format !== "OpenDC tasks" || part.columns.series.kind !== "text") return false;
-    const rows = rowsById(other);
-    return (
-      part.columns.series.texts.filter((id) => rows.has(id)).length >
-      part.columns.series.texts.length / 2
-    );
-  },
+function fits(part: Part, other: Part): boolean {
+  if (other.format !== "OpenDC tasks" || part.columns.series.kind !== "text") return false;
+  const rows = rowsById(other);
+  return (
+    part.columns.series.texts.filter((id) => rows.has(id)).length >
+    part.columns.series.texts.length / 2
+  );
+}
 
-  /** Adds each task's mean and peak CPU use, its CPU time and its usage profile. */
-  foldInto(part, other) {
-    const { series } = part.columns;
-    if (series.kind !== "text") return;
-    const [usage, duration] = [part.columns.cpu_usage, part.columns.duration].map(
-      (each) => (each as NumberColumn).values,
-    );
-    const rows = rowsById(other);
-    const [mean, peak, cpuTime] = [0, 1, 2].map(() =>
-      new Float64Array(other.lines.length).fill(NaN),
-    );
-    const profiles: string[] = [];
-    const codes = new Int32Array(other.lines.length).fill(-1);
-    const codeOf = new Map<string, number>();
-    for (const { code, first, end } of seriesRowsOf(series.codes)) {
-      const task = rows.get(series.texts[code]);
-      const [ledger, reason] =
-        task === undefined
-          ? [part.report.leftOut, "a fragment of no task"]
-          : [part.report.folded, "a fragment of a task"];
-      let [work, seconds, highest] = [0, 0, 0];
-      for (let row = first; row < end; row++) {
-        ledger.add(reason, part.lines[row]);
-        work += usage[row] * duration[row];
-        seconds += duration[row];
-        highest = Math.max(highest, usage[row]);
-      }
-      if (task === undefined) continue;
-      const [cores, capacity] = ["processors", "cpu_capacity"].map((name) =>
-        Number(cellAt(other.columns[name], task) ?? NaN),
-      );
-      [mean[task], peak[task], cpuTime[task]] = [
-        work / seconds,
-        highest,
-        capacity > 0 ? (work * cores) / capacity : NaN,
-      ];
-      if (!(capacity > 0 && seconds > 0)) continue;
-      const shares = resampled(
-        widened(usage.subarray(first, end)),
-        widened(duration.subarray(first, end)),
-      );
-      const text = profileText(shares.map((megahertz) => megahertz / capacity));
-      codes[task] = codeOf.get(text) ?? profiles.push(text) - 1;
-      codeOf.set(text, codes[task]);
+const supplement: Part["supplement"] = {
+  fits,
+  combine(parts, others) {
+    for (const part of parts) {
+      const other = others.find((each) => fits(part, each));
+      if (other) foldInto(part, other);
     }
-    other.columns.cpuTime = numberColumn(FIELDS.cpuTime.label, "duration", cpuTime);
-    other.columns.meanCpuUsage = numberColumn("Mean CPU usage [MHz]", "number", mean);
-    other.columns.peakCpuUsage = numberColumn("Peak CPU usage [MHz]", "number", peak);
-    other.columns.cpuProfile = { kind: "text", label: "CPU profile [%]", codes, texts: profiles };
+    return others.length > 0 ? others : parts;
   },
 };
+
+/** Adds each task's mean and peak CPU use, its CPU time and its usage profile. */
+function foldInto(part: Part, other: Part): void {
+  const { series } = part.columns;
+  if (series.kind !== "text") return;
+  const [usage, duration] = [part.columns.cpu_usage, part.columns.duration].map(
+    (each) => (each as NumberColumn).values,
+  );
+  const rows = rowsById(other);
+  const [mean, peak, cpuTime] = [0, 1, 2].map(() => new Float64Array(other.lines.length).fill(NaN));
+  const profiles: string[] = [];
+  const codes = new Int32Array(other.lines.length).fill(-1);
+  const codeOf = new Map<string, number>();
+  for (const { code, first, end } of seriesRowsOf(series.codes)) {
+    const task = rows.get(series.texts[code]);
+    const [ledger, reason] =
+      task === undefined
+        ? [part.report.leftOut, "a fragment of no task"]
+        : [part.report.folded, "a fragment of a task"];
+    let [work, seconds, highest] = [0, 0, 0];
+    for (let row = first; row < end; row++) {
+      ledger.add(reason, part.lines[row]);
+      work += usage[row] * duration[row];
+      seconds += duration[row];
+      highest = Math.max(highest, usage[row]);
+    }
+    if (task === undefined) continue;
+    const [cores, capacity] = ["processors", "cpu_capacity"].map((name) =>
+      Number(cellAt(other.columns[name], task) ?? NaN),
+    );
+    [mean[task], peak[task], cpuTime[task]] = [
+      work / seconds,
+      highest,
+      capacity > 0 ? (work * cores) / capacity : NaN,
+    ];
+    if (!(capacity > 0 && seconds > 0)) continue;
+    const shares = resampled(
+      widened(usage.subarray(first, end)),
+      widened(duration.subarray(first, end)),
+    );
+    const text = profileText(shares.map((megahertz) => megahertz / capacity));
+    codes[task] = codeOf.get(text) ?? profiles.push(text) - 1;
+    codeOf.set(text, codes[task]);
+  }
+  other.columns.cpuTime = numberColumn(FIELDS.cpuTime.label, "duration", cpuTime);
+  other.columns.meanCpuUsage = numberColumn("Mean CPU usage [MHz]", "number", mean);
+  other.columns.peakCpuUsage = numberColumn("Peak CPU usage [MHz]", "number", peak);
+  other.columns.cpuProfile = { kind: "text", label: "CPU profile [%]", codes, texts: profiles };
+}
 
 function rowsById({ columns, lines }: Part): Map<Cell, number> {
   return new Map(Array.from(lines, (_, row) => [String(cellAt(columns.id, row)), row]));

@@ -129,6 +129,9 @@ ${[
   ...axisLines("x", figure.x, xTicksOf(figure, 0.85 * plot.width, type)),
   ...axisLines("y", figure.y, yTicksOf(figure, 0.85 * plot.height, type)),
   `figure.suptitle(${python(printable(figure.title))}, fontsize=${style.textSize})`,
+  ...(figure.stamp
+    ? [`axes.set_title(${python(figure.stamp)}, loc="right", fontsize=${style.textSize})`]
+    : []),
   "axes.minorticks_off()",
   'axes.spines[["top", "right"]].set_visible(False)',
   ...(hasLegend ? legend : []),

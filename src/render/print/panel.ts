@@ -27,7 +27,7 @@ export function marginsOf({ figure, shows }: Panel, plot: Plot, { type }: DrawSt
     : [];
   const ticks = (TICK + GAP) * type.size;
   return {
-    top: 0.65 * type.size,
+    top: (0.65 + (figure.stamp ? LEADING : 0)) * type.size,
     left:
       ticks +
       Math.max(0, ...labels) +
@@ -125,7 +125,9 @@ function textsOf(
   const centred = (lines: string[], x: number, y: number, rotated = false) =>
     paragraph(lines, { x, y, align: "center", fill, rotated }, type);
   const xLabelsAt = bottom + TICK * type.size + (GAP * type.size) / 2;
+  const corner = { x: plot.left + plot.width, y: plot.top - line - GAP * type.size };
   return [
+    ...paragraph(figure.stamp ? [figure.stamp] : [], { ...corner, align: "right", fill }, type),
     ...(shows.xTicks ? xTicks : []).flatMap(({ place, label }) =>
       centred([printable(label)], plot.left + place * plot.width, xLabelsAt),
     ),

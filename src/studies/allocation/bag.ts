@@ -54,7 +54,7 @@ export function timesOf(works: number[], speeds: number[], spread: number, rando
   return works.map((work) => speeds.map((speed) => (work * affinity()) / speed));
 }
 
-export const timeSources = (types: number, affinity: number): Source[] => [
+export const timeSources = (types: number, affinity = 0): Source[] => [
   {
     input: "Tasks",
     standing: "assumed",
@@ -87,7 +87,7 @@ export function bagOfTrace(
     times: timesOf(
       works,
       types.map(({ speed }) => speed),
-      parameters.affinity,
+      parameters.affinity ?? 0,
       context.random,
     ),
     taskNames: works.map((work, type) => `${type + 1}: ${formatDuration(work)}`),
@@ -107,7 +107,7 @@ export function bagOfTrace(
 export const longestJobCaveat = (longestJob: number, makespan: number) =>
   longestJob > 1.001 * makespan
     ? [
-        `This assumes that each job has the mean work of its type: the largest job alone would take ${formatDuration(longestJob)} on the fastest machine.`,
+        `With its own work, and not its type's mean, the largest job alone would take ${formatDuration(longestJob)} on the fastest machine.`,
       ]
     : [];
 

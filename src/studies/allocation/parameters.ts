@@ -1,12 +1,14 @@
 import type { ParametersOf } from "../frame/declare";
-import { amount, assumption, count, positive, slice } from "../inputs/parameters";
+import { alteration, amount, assumption, count, positive, slice } from "../inputs/parameters";
 
 export const affinity = (defaultValue: number) =>
-  assumption(
-    amount(defaultValue, 3),
-    "Affinity",
-    "How much better or worse a machine type suits a task type than its speed implies, as the standard deviation of a log-normal factor's logarithm.",
-    { sweep: "0, 0.1, 0.3, 0.6, 1" },
+  alteration(
+    assumption(
+      amount(defaultValue, 3),
+      "Affinity",
+      "How much better or worse a machine type suits a task type than its speed implies, as the standard deviation of a log-normal factor's logarithm.",
+      { sweep: "0, 0.1, 0.3, 0.6, 1" },
+    ),
   );
 
 export const TASK_TYPES = {

@@ -2,6 +2,7 @@ import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import { COLAB } from "../frame/references";
 import type { Metric } from "../frame/scores";
+import { unrecorded } from "../inputs/needs";
 import { amount, assumption, count, load, SLICE_FIELDS, slice } from "../inputs/parameters";
 
 const assumptions = {
@@ -82,6 +83,7 @@ export const asymmetricCores = declareStudy({
   own: "its thresholds, and the workload, since traces hold no hardware counters or lock waits",
   method: (jobs) => `ran a slice of ${jobs} as threads with barriers, on big and little cores`,
   cites: [COLAB],
+  needs: [unrecorded("threads")],
   reads: SLICE_FIELDS,
   assumptions,
   repeats: 5,

@@ -131,10 +131,13 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer: ({ scores }) => [
-    `Favouring the threads that gain most from a big core or hold up others ${scores.effect("turnaround", "fair")}, compared with the same scheduler without that preference.`,
-    `Compared with running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run")}.`,
-  ],
+  answer: ({ scores }) => ({
+    sentence: `Favouring the threads that gain most from a big core or hold up others gives a normalised turnaround of ${scores.versus("turnaround", "fair", "without that preference")}.`,
+    chart: "turnaround",
+    more: [
+      `Compared with running whichever thread has run least, which also shares the cores less fairly among jobs, it ${scores.effect("turnaround", "least-run")}.`,
+    ],
+  }),
 
   explain,
 };

@@ -4,7 +4,7 @@ import { gather } from "../../math/order";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import type { Source } from "../frame/sources";
+import { type Source, synthetic } from "../frame/sources";
 import type { StudyData } from "../frame/study";
 import { fromTrace, jobName, runtimesOf, type Slice, wholeOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
@@ -20,7 +20,10 @@ const bagIn = cached((jobs: Jobs, user: Assumptions["user"], most: number, posit
     whole.cpu.reduce((a, b) => Math.min(a, b)),
   );
   const { codes, texts } = jobs.texts("user");
-  const narrow = range(whole.rows.length).filter((i) => whole.cpu[i] <= narrowest);
+  const gpus = jobs.values("gpus");
+  const small = range(whole.rows.length).filter((i) => whole.cpu[i] <= narrowest);
+  const withoutGpus = small.filter((i) => !(gpus[whole.rows[i]] > 0));
+  const narrow = withoutGpus.length > 0 ? withoutGpus : small;
   const bags = groups(narrow, (i) => codes[whole.rows[i]]).map(([code, all]) => {
     const first = Math.round(position * Math.max(0, all.length - most));
     return {
@@ -50,13 +53,20 @@ const bagIn = cached((jobs: Jobs, user: Assumptions["user"], most: number, posit
       : "";
   const detail = `${which}the ${counted(bag.all, kind)}${bag.owner === undefined ? "" : ` of user ${bag.owner}`}, submitted from ${from} to ${to}`;
   const slice: Slice = { ...whole, rows, runtime: gather(whole.runtime, bag.places) };
-  return { slice, source: fromTrace(jobs, "Tasks", detail) };
+  const isSerial = narrowest === 1 && withoutGpus.length > 0;
+  const standIn = `the log has no single-processor jobs without GPUs, so its smallest stand in`;
+  const sources = [
+    fromTrace(jobs, "Tasks", detail),
+    ...(isSerial ? [] : [synthetic("Serial tasks", standIn)]),
+  ];
+  return { slice, sources };
 });
 
 export function jobOf(context: StudyData, parameters: Assumptions) {
   const { jobs } = context;
-  const { slice, source } = bagIn(jobs, parameters.user, parameters.jobs, parameters.position);
-  const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
+  const { length = 0 } = parameters;
+  const { slice, sources } = bagIn(jobs, parameters.user, parameters.jobs, parameters.position);
+  const { runtime, source: runtimes } = runtimesOf(slice, length);
   const table = tableOf(INSTANCES, context, parameters, ["cores", "speed", "price"]);
   const machines = byRisingCost([
     ...range(parameters.own).map(() => ({ type: 0, speed: 1, price: 0 })),
@@ -71,7 +81,7 @@ export function jobOf(context: StudyData, parameters: Assumptions) {
   const job: Job = { works: [...runtime], machines, billing: parameters.billing };
 
   // Requests say nothing of run times that have been rescaled.
-  const requests = parameters.length > 0 ? [] : gather(jobs.numbers("requestedTime"), slice.rows);
+  const requests = length > 0 ? [] : gather(jobs.numbers("requestedTime"), slice.rows);
   const [longest, longestRequest] = [max(runtime) ?? 0, max(requests) ?? 0];
   const limit: Source =
     longestRequest >= longest
@@ -87,6 +97,6 @@ export function jobOf(context: StudyData, parameters: Assumptions) {
     requested: mean(requests) ?? NaN,
     typeNames: ["Private", ...table.rows.map(({ name }) => name)],
     nameOf: (task: number) => jobName(slice, task),
-    sources: [source, runtimes, limit, table.source],
+    sources: [...sources, runtimes, limit, table.source],
   };
 }

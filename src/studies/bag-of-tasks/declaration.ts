@@ -1,7 +1,9 @@
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { OWN_PRICES } from "../inputs/needs";
 import {
+  alteration,
   assumption,
   cap,
   count,
@@ -31,7 +33,7 @@ const assumptions = {
   ),
   jobs,
   position,
-  length: length(0),
+  length: alteration(length(0)),
   preference: assumption(
     share(0.5),
     "Weight of time",
@@ -102,7 +104,8 @@ export const bagOfTasks = declareStudy({
   method: (jobs) =>
     `packed one user's single-processor jobs, of ${jobs}, onto private and rented machines for a range of deadlines`,
   tables: [INSTANCES],
-  reads: [...SLICE_FIELDS, "user", "requestedTime"],
+  needs: [OWN_PRICES],
+  reads: [...SLICE_FIELDS, "user", "requestedTime", "gpus"],
   assumptions,
   repeats: 10,
   metrics,

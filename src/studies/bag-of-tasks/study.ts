@@ -6,6 +6,7 @@ import { seededRandom } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
+import { valuesFigure } from "../charts/bars";
 import type { Policy } from "../frame/scores";
 import type { Study } from "../frame/study";
 import { jobOf } from "./bag";
@@ -134,27 +135,48 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return { outcomes, sources, detail };
   },
 
-  answer({ scores, detail: { front, pick, tasks }, parameters }) {
-    const [chosen, slowest] = [front[pick], front[front.length - 1]];
-    const saved = (slowest.makespan - chosen.makespan) / HOUR;
-    const aim =
-      parameters.budget === undefined
-        ? "this preference"
-        : `a budget of ${formatNumber(parameters.budget)}`;
-    const price =
-      saved > 0
-        ? `${formatNumber((chosen.cost - slowest.cost) / saved)} for each hour saved against the cheapest schedule's ${scores.format("makespan", slowest.makespan)}`
-        : "the cheapest schedule of all";
+  answer({ scores, clock, detail: { front, tasks }, parameters }) {
+    const slowest = front[front.length - 1];
+    const prices = scores.policies.flatMap(({ id, name, colour }) => {
+      const saved = (slowest.makespan - scores.mean("makespan", id)) / HOUR;
+      const value = Math.max(0, scores.mean("cost", id) - slowest.cost) / saved;
+      return saved > 1e-9 ? { id, name, colour, value } : [];
+    });
+    const price = prices.find(({ id }) => id === scores.method.id);
+    const [from, to] = [scores.format("makespan", slowest.makespan), scores.text("makespan")];
     const isOver = (id: string) => scores.mean("cost", id) > (parameters.budget ?? Infinity);
     const achieved = (id: string) =>
       `${scores.text("makespan", id)} at ${scores.text("cost", id)}${isOver(id) ? " (over the budget)" : ""}`;
-    return [
-      `For ${aim}, the ${counted(tasks, "task takes", "tasks take")} ${scores.text("makespan")} at a cost of ${scores.text("cost")}, which is ${price}.`,
+    const more = [
       ...(scores.mean("lowerBound") > 0
-        ? [`No schedule that fast can cost less than ${scores.text("lowerBound")}.`]
+        ? [
+            `That is ${scores.text("cost")} in all, and no schedule that fast can cost less than ${scores.text("lowerBound")}.`,
+          ]
         : []),
       `With the run times unknown and that makespan as the aim, sampling achieves ${achieved("sampled")}, and monitoring ${achieved("monitored")}.`,
     ];
+    const bag = counted(tasks, "task");
+    if (!price)
+      return {
+        sentence: `The cheapest schedule of the ${bag} is the one to choose, and takes ${to}.`,
+        chart: "makespan",
+        more,
+      };
+    const caption = {
+      id: "hour-price",
+      title: "Cost of each hour saved",
+      hint: "Against the cheapest schedule; lower is better",
+    };
+    return {
+      sentence: `Each hour saved costs ${formatNumber(price.value)}, when ${bag} on ${counted(parameters.own, "private machine")} ${tasks > 1 ? "are" : "is"} sped up from ${from} to ${to}.`,
+      chart: valuesFigure(
+        caption,
+        clock,
+        { x: { label: caption.title, unit: "number" }, y: "Policy" },
+        prices,
+      ),
+      more,
+    };
   },
 
   tables: tablesOf,

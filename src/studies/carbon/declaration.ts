@@ -2,6 +2,7 @@ import { DAY } from "../../math/calendar";
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { seriesOf } from "../inputs/needs";
 import {
   amount,
   assumption,
@@ -62,7 +63,7 @@ const assumptions = {
   watts: assumption(
     positive(10),
     "Watts per processor",
-    "The power that one processor draws while it runs a job.",
+    "The power that one processor draws while it runs a job. Where the log records energy, that is used instead.",
   ),
   pue: assumption(
     z.number().min(1).max(10).default(1.3),
@@ -93,7 +94,7 @@ export type Assumptions = ParametersOf<typeof assumptions>;
 
 const metrics = {
   emissions: { label: "Emissions (kg)", unit: "number", better: "lower" },
-  saving: { label: "Emissions saved", unit: "share" },
+  saving: { label: "Emissions saved", unit: "share", better: "higher" },
   meanDelay: { label: "Mean delay", unit: "duration", better: "lower" },
   moved: { label: "Work run elsewhere", unit: "share" },
   misses: { label: "Jobs past their slack", unit: "number" },
@@ -116,7 +117,8 @@ export const carbon = declareStudy({
     suits: (labels) => labels.some((label) => CARBON.test(label)),
   },
   tables: [REGIONS],
-  reads: SLICE_FIELDS,
+  needs: [seriesOf("carbon intensity")],
+  reads: [...SLICE_FIELDS, "energy"],
   assumptions,
   repeats: 5,
   metrics,

@@ -1,12 +1,13 @@
-import { greatest, groups, max, maxIndex, sort } from "d3-array";
+import { greatest, groups, max, maxIndex, range, sort, sum } from "d3-array";
 import { calendarOf, DAY, HOUR } from "../../math/calendar";
+import { gather } from "../../math/order";
 import { normalDraws, portableExp, type Random } from "../../math/random";
 import { didYouMean, InputError } from "../../trace/errors";
 import { counted, formatNumber, listed } from "../../trace/format";
-import { type Source, synthetic } from "../frame/sources";
+import { assumed, type Source } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
 import { peakOf } from "../inputs/overlaps";
-import { jobName, type Slice, sliceOf } from "../inputs/slice";
+import { fromTrace, jobName, type Slice, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { REGIONS } from "../inputs/tables";
 import type { Assumptions } from "./declaration";
@@ -77,6 +78,25 @@ function curvesFor({ jobs, inputs, random }: TrialContext, from: number, hours: 
   return { curves, source };
 }
 
+/** The mean power of a processor and, where the log records energy, each job's multiple of it. */
+function powerOf({ jobs, rows, runtime, cpu }: Slice, assumedWatts: number) {
+  const joules = gather(jobs.numbers("energy"), rows);
+  const metered = range(rows.length).filter((task) => joules[task] > 0);
+  if (metered.length === 0) {
+    const detail = `${formatNumber(assumedWatts)} W a processor, as the log records no energy`;
+    return { watts: assumedWatts, source: assumed("Power", detail) };
+  }
+  const work = (task: number) => runtime[task] * cpu[task];
+  const watts = sum(metered, (task) => joules[task]) / sum(metered, work);
+  const others = metered.length < rows.length ? ", which the others are given too" : "";
+  const detail = `from the recorded energy of ${counted(metered.length, "job")}: a mean of ${formatNumber(watts)} W a processor${others}`;
+  return {
+    watts,
+    draws: joules.map((each, task) => (each > 0 ? each / work(task) / watts : 1)),
+    source: fromTrace(jobs, "Power", detail),
+  };
+}
+
 function checkFit(slice: Slice, { name, processors }: Region): void {
   const widest = maxIndex(slice.cpu);
   if (slice.cpu[widest] > processors)
@@ -95,9 +115,15 @@ export function regionsAndTasks(
   const slice = sliceOf(jobs, parameters);
   const first = jobs.numbers("submit")[slice.rows[0]];
   const late = ((calendarOf(jobs.clock).toWall(first) % HOUR) + HOUR) % HOUR;
+  const power = powerOf(slice, parameters.watts);
   const tasks = Array.from(
     slice.runtime,
-    (runtime, i): Task => ({ submit: slice.submit[i] + late, runtime, width: slice.cpu[i] }),
+    (runtime, i): Task => ({
+      submit: slice.submit[i] + late,
+      runtime,
+      width: slice.cpu[i],
+      draw: power.draws?.[i],
+    }),
   );
   const hours =
     Math.ceil(
@@ -133,7 +159,7 @@ export function regionsAndTasks(
         deviation > 0
           ? new Intensity(truth.hourly.map((value) => Math.max(0, value + deviation * normal())))
           : truth,
-      kilowatts: (parameters.watts / 1000) * (tableRow?.pue || parameters.pue),
+      kilowatts: (power.watts / 1000) * (tableRow?.pue || parameters.pue),
       processors: tableRow && tableRow.processors >= 0 ? tableRow.processors : defaultProcessors,
       transfer:
         place === 0
@@ -151,6 +177,7 @@ export function regionsAndTasks(
     slice.sources.jobs,
     slice.sources.cpu,
     source,
+    power.source,
     {
       input: "Home",
       standing: "assumed",
@@ -167,8 +194,9 @@ export function regionsAndTasks(
         ]
       : []),
     ...(parameters.error > 0
-      ? [synthetic("Forecast", "the true intensity plus Gaussian noise")]
+      ? [assumed("Forecast", "the true intensity plus Gaussian noise")]
       : []),
   ];
-  return { tasks, regions, sources, firstHour: calendarOf(jobs.clock).hour(first) };
+  const unused = power.draws ? ["watts"] : [];
+  return { tasks, regions, sources, unused, firstHour: calendarOf(jobs.clock).hour(first) };
 }

@@ -12,6 +12,8 @@ export interface Task {
   submit: number;
   runtime: number;
   width: number;
+  /** Its power, as a multiple of that of as many average processors. */
+  draw?: number;
 }
 
 export interface Region {
@@ -43,13 +45,13 @@ export interface Flexibility {
 }
 
 export const gramsOf = (
-  { width }: Task,
+  { width, draw = 1 }: Task,
   region: Region,
   pieces: Piece[],
   intensity = region.truth,
 ) =>
   region.transfer +
-  width * region.kilowatts * sum(pieces, ([from, to]) => intensity.between(from, to));
+  width * draw * region.kilowatts * sum(pieces, ([from, to]) => intensity.between(from, to));
 
 /**
  * The cleanest start within the free stretches. Emissions are linear between the starts that put

@@ -1,6 +1,6 @@
 import { mean, range, sum } from "d3-array";
 import { HOUR } from "../../math/calendar";
-import { listed } from "../../trace/format";
+import { formatDuration, formatNumber, listed } from "../../trace/format";
 import type { Policy } from "../frame/scores";
 import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { shareText, withoutRoundingError } from "../frame/words";
@@ -69,7 +69,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   trial(context, parameters) {
     const { slack } = parameters;
     const slacks = [...new Set([...SLACKS, slack])].sort((a, b) => a - b);
-    const { tasks, regions, sources, firstHour } = regionsAndTasks(
+    const { tasks, regions, sources, unused, firstHour } = regionsAndTasks(
       context,
       parameters,
       slacks[slacks.length - 1],
@@ -129,28 +129,37 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         }),
       };
     }
-    return { outcomes, sources, detail };
+    return { outcomes, sources, unused, detail };
   },
 
-  answer({ scores, detail: { regions, sites, wanted } }) {
+  answer({ scores, sources, parameters, detail: { regions, sites, wanted } }) {
     const saving = (id?: string) => scores.text("saving", id);
-    const start = `Run at once in ${regions[0].name}, these jobs emit ${scores.text("emissions", "at-once")}`;
-    const built = sites.find(({ count }) => count === wanted);
-    if (!built || wanted === 0)
-      return [
-        `${start}; running later saves ${saving()}.`,
-        "Running or building elsewhere needs a series for a second region.",
-      ];
+    const isMetered = sources.some(
+      ({ input, standing }) => input === "Power" && standing !== "assumed",
+    );
+    const power = isMetered
+      ? ""
+      : `, at an assumed ${formatNumber(parameters.watts)} W a processor`;
+    const built = sites.find(({ count }) => count === wanted) ?? sites[0];
     const fewest =
       sites.find((each) => each.saving > built.saving - LEAST_SAVING_PER_SITE) ?? built;
     const building =
       fewest.count > 0
         ? `building in ${listed.format(fewest.names)} would raise that to ${shareText(fewest.saving)}`
         : "no new site would add to that";
-    return [
-      `${start}; running later saves ${saving("later")}, running elsewhere ${saving("elsewhere")}, and both ${saving()}.`,
-      `With unlimited capacity${scores.repeats > 1 ? ", in the first repeat" : ""}, the home region alone would save ${shareText(sites[0].saving)}, and ${building}.`,
-    ];
+    return {
+      sentence: `In ${regions[0].name}, starting jobs up to ${formatDuration(parameters.slack)} later saves ${saving("later")} of their emissions.`,
+      chart: "saving",
+      more: [
+        `Run at once, they emit ${scores.text("emissions", "at-once")}${power}.`,
+        ...(wanted === 0
+          ? ["Running or building elsewhere needs a series for a second region."]
+          : [
+              `With the room that is assumed in the other regions, running elsewhere saves ${saving("elsewhere")}, and both ${saving()}.`,
+              `With unlimited capacity${scores.repeats > 1 ? ", in the first repeat" : ""}, the home region alone would save ${shareText(sites[0].saving)}, and ${building}.`,
+            ]),
+      ],
+    };
   },
 
   tables: tablesOf,

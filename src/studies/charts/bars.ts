@@ -1,8 +1,9 @@
-import { quantile, sum } from "d3-array";
+import { max, quantile, sum } from "d3-array";
 import { bandAxis, linearAxis, signedAxis } from "../../figures/charts/axes";
-import { type Colour, type Figure, SPREAD_PARTS } from "../../figures/figure";
+import { type Colour, type Figure, type Layer, SPREAD_PARTS } from "../../figures/figure";
 import type { Clock } from "../../math/calendar";
 import type { Measure } from "../../trace/columns";
+import { formatValue } from "../../trace/format";
 import { type Caption, figureBase } from "./timelines";
 
 interface Rows {
@@ -36,6 +37,51 @@ export function stackedFigure(
     })),
     missing: shown.length > 0 ? undefined : "All values are zero.",
   };
+}
+
+/** The room for a value beside its bar, as a share of the axis. */
+const VALUE_ROOM = 0.16;
+
+/** Writes each row's value after the `end` of its marks. A value is hidden with its row's layer. */
+export function withValues(
+  figure: Figure,
+  rows: { name: string; value: number; end?: number }[],
+): Figure {
+  const { x, clock, layers } = figure;
+  const ends = rows.map(({ value, end = value }) => end);
+  const to = Math.max(x.to, x.from + ((max(ends) ?? 0) - x.from) / (1 - VALUE_ROOM));
+  const texts = rows.flatMap(({ name, value }, row): Layer[] => {
+    if (!Number.isFinite(value)) return [];
+    const place = { x: ends[row] + (VALUE_ROOM * (to - x.from)) / 2, y: row + 0.5 };
+    const { group } = layers.find((layer) => layer.name === name) ?? {};
+    const marks = [{ ...place, text: formatValue(value, x.unit, clock) }];
+    return [{ kind: "points", radius: 0, name, group, colour: "ink", marks }];
+  });
+  return { ...figure, x: { ...x, to }, layers: [...layers, ...texts] };
+}
+
+/** A bar for each row, with its value beside it. */
+export function valuesFigure(
+  caption: Caption,
+  clock: Clock,
+  axes: { x: Measure; y: string },
+  rows: { name: string; colour: Colour; value: number }[],
+): Figure {
+  const [names, values] = [rows.map(({ name }) => name), rows.map(({ value }) => value)];
+  const figure: Figure = {
+    ...figureBase(caption, clock),
+    x: linearAxis(axes.x.label, axes.x.unit, values),
+    y: bandAxis(axes.y, names, "down"),
+    layers: rows.map(({ name, colour, value }, row) => ({
+      kind: "bars",
+      along: "y",
+      name,
+      group: axes.x.label,
+      colour,
+      marks: [{ from: row, to: row + 1, value, note: [name] }],
+    })),
+  };
+  return withValues(figure, rows);
 }
 
 /** A box plot of each row's values. */

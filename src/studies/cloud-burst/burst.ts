@@ -4,8 +4,9 @@ import { gather } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import { didYouMean, InputError } from "../../trace/errors";
 import { counted, formatDuration, listed } from "../../trace/format";
-import type { Source } from "../frame/sources";
+import { assumed, type Source } from "../frame/sources";
 import type { StudyData } from "../frame/study";
+import { hasOwnCells } from "../inputs/needs";
 import { fromTrace, jobName, sliceOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
 import { INSTANCES } from "../inputs/tables";
@@ -19,7 +20,13 @@ const MOST_DEFAULT_INSTANCES = 2000;
 
 /** The jobs as they would run in the cloud, and the cloud's settings with defaults filled in. */
 export function burstOf(context: StudyData, parameters: Assumptions) {
-  const table = tableOf(INSTANCES, context, parameters, ["cores", "speed", "price"]);
+  const table = tableOf(INSTANCES, context, parameters, [
+    "cores",
+    "speed",
+    "price",
+    "memory",
+    "gpus",
+  ]);
   const { instance = table.rows[0].name, communication, network } = parameters;
   const type = table.rows.find(({ name }) => name.toLowerCase() === instance.toLowerCase());
   if (!type)
@@ -29,9 +36,21 @@ export function burstOf(context: StudyData, parameters: Assumptions) {
         table.rows.map(({ name }) => name),
       )}The types are ${listed.format(table.rows.map(({ name }) => name))}.`,
     );
-  const slice = sliceOf(context.jobs, parameters);
+  const gpus = context.jobs.values("gpus");
+  const withoutGpus = { keeps: (job: number) => !(gpus[job] > 0), that: "use no GPU" };
+  const isExample = !hasOwnCells(INSTANCES, table.rows, ["price"]);
+  const slice = sliceOf(
+    context.jobs,
+    parameters,
+    type.gpus > 0 || isExample ? undefined : withoutGpus,
+  );
   const isTogether = parameters.release === "together";
-  const jobs = Array.from(slice.cpu, (width, i): Job => {
+  const gibibytes = (i: number) =>
+    slice.memoryUnit === "mebibytes" ? (slice.memory?.[i] ?? 0) / 1024 : 0;
+  const jobs = Array.from(slice.cpu, (cores, i): Job => {
+    // A job pays for its largest share of an instance.
+    const shares = [gibibytes(i) / type.memory, gpus[slice.rows[i]] / (type.gpus || NaN)];
+    const width = Math.max(cores, type.cores * (max(shares) ?? 0));
     const instances = Math.max(1, Math.ceil(width / type.cores - SLACK));
     const penalty = instances > 1 ? 1 - communication + communication * network : 1;
     const runtime = (slice.runtime[i] * penalty) / type.speed;
@@ -99,7 +118,7 @@ export function burstOf(context: StudyData, parameters: Assumptions) {
       standing: "assumed",
       detail: `up to ${counted(fleet, "instance")} of ${type.name}, with a deadline of ${formatDuration(deadline)}`,
     },
-    { input: "Interruptions", standing: "synthetic", detail: "at exponential times" },
+    assumed("Interruptions", "of spot instances, at exponential times"),
   ];
   return { slice, jobs, cloud, deadline, waits, fewest: widest.instances, sources };
 }

@@ -1,6 +1,7 @@
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { OWN_PRICES } from "../inputs/needs";
 import {
   amount,
   assumption,
@@ -148,7 +149,8 @@ export const cloudBurst = declareStudy({
   method: (jobs) =>
     `simulated a temporary cloud cluster of spot or on-demand instances for a slice of ${jobs}`,
   tables: [INSTANCES],
-  reads: [...SLICE_FIELDS, "wait"],
+  needs: [OWN_PRICES],
+  reads: [...SLICE_FIELDS, "wait", "gpus"],
   assumptions,
   repeats: 50,
   metrics,

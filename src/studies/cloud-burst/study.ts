@@ -171,12 +171,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const [spot, onDemand, home] = VERDICTS.map(
       (name) => suitability.filter(({ verdict }) => verdict === name).length,
     );
-    const meets = scores.mean("onTime", "on-demand") > 0 ? "meet" : "miss";
-    return [
-      `On up to ${counted(choices[own].fleet, "instance")}, these jobs cost ${scores.text("cost")} ${marketOf(choices[own])} and meet a deadline of ${formatDuration(deadline)} in ${scores.text("onTime")} of the repeats; on demand they cost ${scores.text("cost", "on-demand")} and ${meets} it.`,
+    const meets = scores.mean("onTime", "on-demand") > 0 ? "meets" : "misses";
+    const sentence = `On demand, ${counted(suitability.length, "job costs", "jobs cost")} ${scores.text("cost", "on-demand")} and ${suitability.length > 1 ? "take" : "takes"} ${scores.text("makespan", "on-demand")} on up to ${counted(choices[own].fleet, "instance")}.`;
+    const more = [
+      `That ${meets} a deadline of ${formatDuration(deadline)}. At the assumed spot price and rate of interruptions, they cost ${scores.text("cost")} ${marketOf(choices[own])}, and meet it in ${scores.text("onTime")} of the repeats.`,
       ...adviceOf(detail),
       `Of the ${counted(suitability.length, "job")} taken one by one, ${counted(spot, "suits", "suit")} spot instances, ${formatNumber(onDemand)} only on-demand instances, and ${counted(home, "is", "are")} better at home${unknown}.`,
     ];
+    return { sentence, chart: "cost", more };
   },
 
   tables: tablesOf,

@@ -18,7 +18,7 @@ export function suitabilityOf({ slice, jobs, cloud, waits }: Burst) {
     return {
       job: cellAt(slice.jobs.find("id"), slice.rows[i]),
       verdict: VERDICTS[staysHome ? 2 : suitsSpot ? 0 : 1],
-      processors: width,
+      processors: slice.cpu[i],
       runtime: slice.runtime[i],
       wait: waits[i],
       added,

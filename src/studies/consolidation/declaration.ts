@@ -1,7 +1,9 @@
 import { DAY } from "../../math/calendar";
+import { RECORDED_USE_FIELDS } from "../../trace/recorded-use";
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { ownValues, seriesOf } from "../inputs/needs";
 import {
   amount,
   assumption,
@@ -128,7 +130,16 @@ export const consolidation = declareStudy({
   method: () =>
     "placed virtual machines on hosts, with and without an estimate of how they slow one another",
   beside: usageSeries("Series of CPU use, each of which becomes virtual machines"),
-  reads: SLICE_FIELDS,
+  needs: [
+    seriesOf("CPU use"),
+    ownValues(
+      assumptions,
+      ["cpuInterference", "networkInterference", "mixedInterference"],
+      "interference",
+    ),
+    ownValues(assumptions, ["idlePower", "busyPower"], "power"),
+  ],
+  reads: [...SLICE_FIELDS, ...RECORDED_USE_FIELDS],
   assumptions,
   repeats: 5,
   metrics,

@@ -1,6 +1,7 @@
 import { max, mean } from "d3-array";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
+import { recordedUse } from "../../trace/recorded-use";
 import type { Source } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
 import { shareText } from "../frame/words";
@@ -55,8 +56,8 @@ export function machinesOf(context: TrialContext, parameters: Assumptions) {
   };
   const kinds: Source = {
     input: "Kinds",
-    standing: "synthetic",
-    detail: "each machine is drawn as bound by CPU or by network",
+    standing: "assumed",
+    detail: `${shareText(parameters.network)} of the machines, drawn at random, are bound by the network`,
   };
   return {
     machines,
@@ -99,7 +100,11 @@ function fromJobs({ jobs }: TrialContext, parameters: Assumptions) {
     { runtime, size: runtime.map(() => 1) },
     parameters.machines,
   );
-  const relatives = relativeSizes(slice.cpu);
+  const use = recordedUse(jobs, "cores");
+  const shares = Array.from(slice.rows, use?.shareOf ?? (() => NaN));
+  const relatives = relativeSizes(
+    slice.cpu.map((cpu, i) => (shares[i] >= 0 ? cpu * shares[i] : cpu)),
+  );
   const full = size * Math.min(1, MOST_MEAN_SIZE / (mean(relatives) ?? 1));
   const drafts = Array.from(
     relatives,
@@ -115,7 +120,7 @@ function fromJobs({ jobs }: TrialContext, parameters: Assumptions) {
   const demands: Source = {
     input: "Demands",
     standing: "assumed",
-    detail: `steady, and in proportion to each job's size up to ${shareText(full)} of a host`,
+    detail: `steady, and in proportion to each job's ${use ? "recorded use of CPU" : "size"} up to ${shareText(full)} of a host`,
   };
   const { jobs: taken, memory } = slice.sources;
   return { drafts, sources: [taken, demands, ...(memory ? [memory] : []), runtimes, arrivals] };

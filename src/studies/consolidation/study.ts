@@ -96,18 +96,18 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores, detail }) {
-    const energy = (id: string) => scores.effect("energy", id, { what: "energy" });
-    return [
-      `Compared with spreading evenly, interference-aware placement ${energy("spread")}, and violates service levels in ${scores.text("violations")} of the machines' steps.`,
-      `Compared with packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${energy("best-fit")}.`,
+  answer: ({ scores, detail }) => ({
+    sentence: `Interference-aware placement uses ${scores.versus("energy", "spread", "when machines are spread evenly")}, and violates service levels in ${scores.text("violations")} of their steps.`,
+    chart: "energy",
+    more: [
+      `Compared with packing that ignores interference, which violates them in ${scores.text("violations", "best-fit")}, it ${scores.effect("energy", "best-fit", { what: "energy" })}.`,
       ...(detail.hosts < FEWEST_HOSTS
         ? [
             `With ${counted(detail.hosts, "host")} the policies can hardly differ. Use more or busier virtual machines.`,
           ]
         : []),
-    ];
-  },
+    ],
+  }),
 
   tables: ({ detail, parameters, clock }) => [
     {

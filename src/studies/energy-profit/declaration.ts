@@ -1,6 +1,7 @@
 import { affinity, BAG } from "../allocation/parameters";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { ownColumns } from "../inputs/needs";
 import { amount, assumption, cap, electricity, SLICE_FIELDS } from "../inputs/parameters";
 import { MACHINES } from "../inputs/tables";
 
@@ -48,6 +49,7 @@ export const energyProfit = declareStudy({
     `took ${jobs} as a bag of tasks, and traced the front of energy against makespan by linear programming`,
   tables: [MACHINES],
   solves: true,
+  needs: [ownColumns(MACHINES, ["idle", "busy"], "figures of power")],
   reads: SLICE_FIELDS,
   assumptions,
   repeats: 5,

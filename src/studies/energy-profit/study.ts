@@ -193,24 +193,26 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const ratioOf = (metric: MetricId) =>
       scores.mean(metric, "fastest") / scores.mean(metric, "thriftiest");
     const hasChoice = ratioOf("makespan") < 1;
-    const speed = hasChoice
-      ? `The fastest schedule takes ${shareText(1 - ratioOf("makespan"))} less time than the least-energy schedule, and ${shareText(ratioOf("energy") - 1)} more energy`
-      : "The fastest schedule also uses the least energy";
+    const trade = hasChoice
+      ? `${shareText(ratioOf("energy") - 1)} more than the most frugal, and takes ${shareText(1 - ratioOf("makespan"))} less time`
+      : "which is also the least";
+    const sentence = `The fastest schedule uses ${scores.text("energy", "fastest")}, ${trade}.`;
     const earning = Number.isNaN(scores.mean("makespan"))
-      ? "at this revenue no schedule earns more than leaving the machines idle"
+      ? "no schedule earns more than leaving the machines idle"
       : `the most profitable takes ${scores.text("makespan")} and ${scores.text("energy")}`;
     const within =
       parameters.budget === undefined
         ? "a budget halfway between the two"
         : `${formatNumber(parameters.budget)} kWh`;
-    return [
-      `${speed}; ${earning}.`,
+    const more = [
+      `At the assumed revenue, ${earning}.`,
       ...longestJobCaveat(detail.longestJob, scores.mean("makespan", "fastest")),
       `The profit is ${scores.text("profit")} per hour, and its upper bound is ${scores.text("profitBound")}.`,
       ...(hasChoice || parameters.budget !== undefined
         ? [`Within ${within}, the shortest makespan is ${scores.text("makespan", "budget")}.`]
         : []),
     ];
+    return { sentence, chart: "energy", more };
   },
 
   tables: (outcome) => [frontTable(outcome)],

@@ -1,5 +1,6 @@
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { unrecorded } from "../inputs/needs";
 import { amount, assumption, count, length, load, SLICE_FIELDS, slice } from "../inputs/parameters";
 
 /** The first of these that a log has names a task's configuration. */
@@ -76,6 +77,7 @@ export const fpga = declareStudy({
   after: "Yu, Feng, Stillwell, Guo, Ma and Thomson's lattice-based scheduling",
   own: "reading the rank as height in the order of dominance, and the rest of the model",
   method: (jobs) => `placed a slice of ${jobs} on adjacent devices in rings of FPGAs`,
+  needs: [unrecorded("demands for devices and bandwidth")],
   reads: [...SLICE_FIELDS, ...CONFIGURATIONS],
   assumptions,
   repeats: 5,

@@ -2,7 +2,6 @@ import { bisectLeft, bisectRight, mean, rollups, sort, sum } from "d3-array";
 import { InputError } from "../../trace/errors";
 import type { Source } from "../frame/sources";
 import { byPolicy, runEachPolicy, type Study } from "../frame/study";
-import { REPLIES } from "../frame/words";
 import { arrivalsOf, classesBy, jobName, runtimesOf, sliceOf } from "../inputs/slice";
 import { type Assumptions, CONFIGURATIONS, type MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
@@ -98,13 +97,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return { outcomes, sources, detail };
   },
 
-  answer({ scores }) {
-    const reply = REPLIES[scores.against("fragmentation", "fifo").verdict];
-    return [
-      `${reply}: with demanding tasks first, ${scores.text("fragmentation")} of the free devices lie outside their ring's longest free arc, against ${scores.text("fragmentation", "fifo")} under FIFO.`,
-      `It ${scores.effect("meanWait", "fifo")}. That wait is ${scores.text("meanWait")}; if devices need not be adjacent, it is ${scores.text("meanWait", "no-adjacency")}.`,
-    ];
-  },
+  answer: ({ scores }) => ({
+    sentence: `With demanding tasks first, fragmentation is ${scores.versus("fragmentation", "fifo", "under FIFO")}.`,
+    chart: "fragmentation",
+    more: [
+      "That is the share of the free devices that lie outside their ring's longest free arc.",
+      `The method ${scores.effect("meanWait", "fifo")}. That wait is ${scores.text("meanWait")}; if devices need not be adjacent, it is ${scores.text("meanWait", "no-adjacency")}.`,
+    ],
+  }),
 
   explain,
 };

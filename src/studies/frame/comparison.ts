@@ -3,13 +3,14 @@ import { metricFigure } from "../../figures/charts/metric-curves";
 import type { Figure, Layer } from "../../figures/figure";
 import type { Clock } from "../../math/calendar";
 import { capitalised, inSentence } from "../../trace/format";
+import { withValues } from "../charts/bars";
 import type { Metric, Policy, Scores } from "./scores";
 import type { Swept } from "./verdict";
 
 /** Legend groups. Saved figures refer to these when they hide bars. */
 const ROLE_GROUPS: Policy["role"][][] = [["method"], ["variant", "ideal"], ["baseline"]];
 
-const directionOf = ({ better = "lower" }: Metric) => `${better} is better`;
+const directionOf = ({ better }: Metric) => (better ? `; ${better} is better` : "");
 
 /** A bar for each policy, in its own colour, with the interval of its mean. */
 export function comparisonFigure(scores: Scores, metric: string, clock: Clock): Figure {
@@ -60,7 +61,7 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
     id,
     source: id,
     title: label,
-    hint: `${uncertain.length > 0 ? "Mean for each policy, with its 95% confidence interval" : "By policy"}; ${directionOf(scores.metrics[metric])}`,
+    hint: `${uncertain.length > 0 ? "Mean for each policy, with its 95% confidence interval" : "By policy"}${directionOf(scores.metrics[metric])}`,
     clock,
     x: (isSigned ? signedAxis : linearAxis)(
       label,
@@ -79,13 +80,24 @@ export function comparisonFigure(scores: Scores, metric: string, clock: Clock): 
   };
 }
 
+/** The comparison, with each policy's value written beside its bar. */
+export function answerFigure(scores: Scores, metric: string, clock: Clock): Figure {
+  const figure = comparisonFigure(scores, metric, clock);
+  const shown = scores.policies.filter(({ name }) => figure.y.bands?.includes(name));
+  const rows = shown.map(({ id, name }) => {
+    const { mean, high } = scores.interval(metric, id);
+    return { name, value: mean, end: Number.isNaN(high) ? mean : high };
+  });
+  return withValues(figure, rows);
+}
+
 /** A line for each policy along a sweep, and the interval of the method's mean. */
 export function sweepFigure({ parameter, points }: Swept, metric: string, clock: Clock): Figure {
   const [{ scores: first }] = points;
   const figure = metricFigure(
     {
       id: `sweep-${metric}`,
-      hint: `One line per policy; ${directionOf(first.metrics[metric])}`,
+      hint: `One line per policy${directionOf(first.metrics[metric])}`,
       clock,
       x: tightAxis(
         { label: parameter.label, unit: parameter.unit ?? "number" },

@@ -1,14 +1,8 @@
-import type {
-  Analysis,
-  Declaration,
-  Parameters,
-  Signature,
-  StudyCard,
-  Typed,
-} from "../../contracts/analysis";
-import { JOB_TRACE, only, values } from "../../contracts/common-parameters";
+import type { Analysis, Declaration, Parameters, Signature, Typed } from "../../contracts/analysis";
+import { CLUSTER_INPUT, cluster, JOB_TRACE, only, values } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import type { Reference } from "../../contracts/references";
+import type { Need, StudyCard } from "../../contracts/study-card";
 import type { StudyTable } from "../../contracts/study-tables";
 import type { Row } from "../../figures/table";
 import { NOUNS } from "../../trace/format";
@@ -34,6 +28,7 @@ interface StudyDeclaration<
   Rival extends string,
   Input extends string,
   Table,
+  Described,
 > extends Pick<Declaration, "title" | "question" | "takes" | "solves"> {
   id: Id;
   heading: keyof typeof HEADINGS;
@@ -46,6 +41,10 @@ interface StudyDeclaration<
   /** For the methods text: completes "We …", given a description of the jobs. */
   method(jobs: string): string;
   cites?: Reference[];
+  /** The inputs that its answer rests on. */
+  needs: Need[];
+  /** It uses the cluster's description, if there is one. */
+  takesCluster?: Described;
   /** Time series that the study can use in addition to the trace. */
   beside?: { name: Input; about: string; suits: StudyCard["suits"] };
   tables?: (StudyTable & { id: Table })[];
@@ -112,9 +111,10 @@ export function declareStudy<
   Rival extends string = never,
   Input extends string = never,
   Table extends string = never,
->(declared: StudyDeclaration<Id, Shape, M, Rival, Input, Table>) {
+  Described extends true = never,
+>(declared: StudyDeclaration<Id, Shape, M, Rival, Input, Table, Described>) {
   const { id, title, question, takes, beside, assumptions, metrics, judgedBy, repeats } = declared;
-  const { tables = [], rivals = {}, solves } = declared;
+  const { tables = [], rivals = {}, solves, takesCluster } = declared;
   const byTable = <T>(of: (table: StudyTable) => T) =>
     Object.fromEntries(tables.map((table) => [table.id, of(table)]));
   const credit = [
@@ -135,22 +135,26 @@ export function declareStudy<
       heading: HEADINGS[declared.heading],
       after: declared.after,
       credit,
+      needs: declared.needs,
       suits: beside?.suits,
     },
     inputs: {
       ...(takes ? { jobs: `A job trace, or a ${NOUNS[takes[1]].whole}` } : JOB_TRACE),
       ...(beside && { [beside.name]: beside.about }),
+      ...(takesCluster && CLUSTER_INPUT),
       ...byTable(({ noun }) => `A table with a row for each ${noun}`),
     },
     parameters: z.object({
       ...assumptions,
       ...byTable(tableParameter),
+      ...(takesCluster && { cluster }),
       ...(repeats && repeatParameters(repeats)),
       sweep: sweepOf(assumptions),
       values,
       only,
     }),
     values: {
+      demonstration: { label: "Only a demonstration", unit: "flag" },
       ...metrics,
       ...Object.fromEntries(
         Object.entries<Rivals<M>[string]>(rivals).map(([name, [, metric, label]]) => [
@@ -173,8 +177,8 @@ export function declareStudy<
       id: Id;
       given: z.input<z.ZodObject<Shape>> & FrameParameters & { [Id in Table]?: Row[] };
       parameters: ParametersOf<Shape>;
-      input: "jobs" | Input | Table;
-      value: M | Rival;
+      input: "jobs" | Input | Table | (Described extends true ? "cluster" : never);
+      value: "demonstration" | M | Rival;
       column: never;
       metric: M;
     }>;

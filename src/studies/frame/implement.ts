@@ -1,8 +1,20 @@
 import type { Implementation, Parameters } from "../../contracts/analysis";
 import { computeParts, incompleteNote, wantedParts } from "../../contracts/experiment";
+import { withAlterations } from "../../contracts/study-needs";
+import type { Figure } from "../../figures/figure";
 import { findingsTable } from "../../figures/findings";
+import type { Table } from "../../figures/table";
 import { InputError } from "../../trace/errors";
-import { comparisonFigure, sweepFigure } from "./comparison";
+import {
+  basisOf,
+  lacksOf,
+  markedAnswer,
+  markedSentences,
+  methodsRemark,
+  openDataOf,
+  stamped,
+} from "./basis";
+import { answerFigure, comparisonFigure, sweepFigure } from "./comparison";
 import { Scores } from "./scores";
 import { type AnyStudy, runRepeats, type Setting, type Settings, sweepIn } from "./settings";
 import type { FrameParameters, StudyData, StudyFrame, StudyPage } from "./study";
@@ -18,7 +30,10 @@ export function implement(
   frame: StudyFrame,
   study: AnyStudy,
 ): Implementation<Parameters & FrameParameters, Settings, StudyPage> {
-  const { metrics, judgedBy } = frame;
+  const { declaration, metrics, judgedBy } = frame;
+
+  const completeParameters = (data: StudyData, given: Parameters) =>
+    withAlterations(declaration, openDataOf(declaration, data, given));
 
   function planOf(data: StudyData, parameters: Parameters & FrameParameters) {
     const sweep = sweepIn(frame, study, data, parameters);
@@ -36,9 +51,15 @@ export function implement(
       return setting ? [{ value, scores: scoresOf(setting) }] : [];
     });
     const given = completed(settings[0]);
+    const { sources = [], unused = [] } =
+      Object.values(settings).map(completed).find(Boolean) ?? {};
     return {
+      sources,
+      unused,
+      lacks: lacksOf(declaration, openDataOf(declaration, data, parameters), sources),
       outcome: given && {
         ...given,
+        jobs: data.jobs,
         parameters,
         clock,
         detail: given.detail,
@@ -49,11 +70,13 @@ export function implement(
   }
 
   return {
-    parts: (jobs, parameters, inputs = []) => planOf({ jobs, inputs }, parameters).wanted,
+    parts: (jobs, given, inputs = []) =>
+      planOf({ jobs, inputs }, completeParameters({ jobs, inputs }, given)).wanted,
 
-    run(jobs, parameters, context) {
+    run(jobs, given, context) {
       const { clock } = jobs;
       const data = { jobs, inputs: context.inputs ?? [] };
+      const parameters = completeParameters(data, given);
       const { sweep, count, wanted } = planOf(data, parameters);
       const model = computeParts(wanted, context, (part, onProgress) => {
         try {
@@ -66,22 +89,28 @@ export function implement(
           throw error;
         }
       });
-      const { outcome, swept } = read(data, parameters, model);
-      const { sources = [], unused = [] } = completed(model[wanted[0]]) ?? {};
+      const { outcome, swept, sources, unused, lacks } = read(data, parameters, model);
+      const answer = outcome && study.answer(outcome);
+      const verdict = outcome ? verdictOn(outcome.scores, judgedBy, outcome.isRandom) : [];
       const findings = {
-        ...(outcome && {
-          Answer: study.answer(outcome),
-          Verdict: verdictOn(outcome.scores, judgedBy, outcome.isRandom),
-          ...study.furtherFindings?.(outcome),
-        }),
+        Answer: answer ? [markedAnswer(answer.sentence, lacks), ...answer.more] : [],
+        Basis: basisOf(lacks),
+        Verdict: markedSentences(verdict, lacks),
+        ...(outcome && study.furtherFindings?.(outcome)),
         Sweep: [
-          ...(swept ? verdictOnSweep(swept, judgedBy[0], clock) : []),
+          ...markedSentences(swept ? verdictOnSweep(swept, judgedBy[0], clock) : [], lacks),
           ...(sweep ? infeasibleValues(sweep, model, clock) : []),
           ...incompleteNote(model, count),
         ],
       };
+      const remarks = [
+        ...sources.slice(0, 1).map(({ detail }) => `We took ${detail}.`),
+        ...methodsRemark(lacks),
+        `The method follows ${declaration.study?.after}.`,
+      ];
       return {
         values: Object.fromEntries([
+          ["demonstration", Number(lacks.length > 0)],
           ...Object.keys(metrics).map((metric) => [metric, outcome?.scores.mean(metric) ?? NaN]),
           ...Object.entries(frame.rivals).map(([name, [policy, metric]]) => [
             name,
@@ -96,19 +125,24 @@ export function implement(
           ...(swept ? [sweepTable(swept, clock)] : []),
           ...(outcome && outcome.scores.repeats > 1 ? [intervalsTable(outcome.scores, clock)] : []),
           inputsTable(frame, { sources, unused }, parameters, clock),
-        ],
+        ].map((table) => stamped(table, lacks)),
         columns: {},
         notes: [
+          ...methodsRemark(lacks),
           ...sources.map(({ input, standing, detail }) => `${input} (${standing}): ${detail}.`),
           frame.credit,
         ],
+        uses: declaration.takes ? undefined : [{ jobs: jobs.count, excluded: [], remarks }],
         model,
       };
     },
 
-    present([{ jobs, inputs, parameters, result }], viewport) {
+    present([{ jobs, inputs, parameters: given, result }], viewport) {
       const { clock } = jobs;
-      const { outcome, swept } = read({ jobs, inputs }, parameters, result.model);
+      const parameters = completeParameters({ jobs, inputs }, given);
+      const { outcome, swept, lacks } = read({ jobs, inputs }, parameters, result.model);
+      const stamp = <Item extends Figure | Table>(item: Item) => stamped(item, lacks);
+      const chart = outcome && study.answer(outcome).chart;
       const { figures = [], tables = [], menus } = outcome ? study.explain(outcome, viewport) : {};
       const directed = Object.keys(metrics).filter((metric) => metrics[metric].better);
       const byId = (id: string) => result.tables.find((table) => table.id === id);
@@ -116,22 +150,35 @@ export function implement(
         tables: {
           findings: byId("findings"),
           policies: byId("policies"),
-          others: [...result.tables.filter(({ id }) => !FIXED_TABLES.includes(id)), ...tables],
+          others: [
+            ...result.tables.filter(({ id }) => !FIXED_TABLES.includes(id)),
+            ...tables.map(stamp),
+          ],
           sweep: byId("sweep"),
           intervals: byId("intervals"),
           inputs: byId("inputs"),
         },
         menus,
         figures: {
+          answer:
+            outcome && chart
+              ? [
+                  stamp(
+                    typeof chart === "string" ? answerFigure(outcome.scores, chart, clock) : chart,
+                  ),
+                ]
+              : [],
           compared: outcome
-            ? judgedBy.map((metric) => comparisonFigure(outcome.scores, metric, clock))
+            ? judgedBy
+                .filter((metric) => metric !== chart)
+                .map((metric) => stamp(comparisonFigure(outcome.scores, metric, clock)))
             : [],
           swept: swept
             ? [...new Set([...judgedBy, ...directed])].map((each) =>
-                sweepFigure(swept, each, clock),
+                stamp(sweepFigure(swept, each, clock)),
               )
             : [],
-          explaining: figures,
+          explaining: figures.map(stamp),
         },
       };
     },

@@ -32,6 +32,7 @@ export interface Outcome<M extends string> {
 const METHOD_COLOUR = 1;
 /** Means that differ by less than this share are a tie. */
 const NEGLIGIBLE = 1e-5;
+const NOT_SIGNIFICANT = " (not significantly different)";
 /** A label may end in a unit, as "Energy (kWh)" does. */
 const UNIT_SUFFIX = / \((.+)\)$/;
 
@@ -114,6 +115,12 @@ export class Scores<M extends string = string> {
       ...paired,
       verdict: isTie ? "ties" : low <= 0 && high >= 0 ? "unclear" : clear,
     } as const;
+  }
+
+  /** As in "12 min, against 14 min under FIFO (not significantly different)". */
+  versus(metric: M, id: string, rival: string): string {
+    const doubt = this.against(metric, id).verdict === "unclear" ? NOT_SIGNIFICANT : "";
+    return `${this.text(metric)}, against ${this.text(metric, id)} ${rival}${doubt}`;
   }
 
   /** As in "cuts the mean wait by 12%" or "raises the cost by 3% (not significant)". */

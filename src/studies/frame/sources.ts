@@ -11,6 +11,8 @@ export const synthetic = (input: string, detail: string): Source => ({
   detail,
 });
 
-/** Whether any of the named inputs is synthetic, which an answer must then say. */
-export const isSynthetic = (sources: Source[], ...inputs: string[]) =>
-  sources.some(({ input, standing }) => standing === "synthetic" && inputs.includes(input));
+export const assumed = (input: string, detail: string): Source => ({
+  input,
+  standing: "assumed",
+  detail,
+});

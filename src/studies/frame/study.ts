@@ -63,6 +63,7 @@ export interface Trial<M extends string, Detail> {
 }
 
 export interface StudyOutcome<P, M extends string, Detail> {
+  jobs: Jobs;
   parameters: P;
   scores: Scores<M>;
   sources: Source[];
@@ -70,9 +71,17 @@ export interface StudyOutcome<P, M extends string, Detail> {
   clock: Clock;
 }
 
+export interface Answer<M extends string> {
+  /** One plain sentence with a number, which rests only on the study's `needs`. */
+  sentence: string;
+  /** Shows that number: the comparison of the policies on a metric, or a figure of its own. */
+  chart: M | Figure;
+  more: string[];
+}
+
 /** The page layout that all studies share. */
 export interface StudyPage {
-  figures: Record<"compared" | "swept" | "explaining", Figure[]>;
+  figures: Record<"answer" | "compared" | "swept" | "explaining", Figure[]>;
   tables: Partial<Record<"findings" | "policies" | "sweep" | "intervals" | "inputs", Table>> & {
     others: Table[];
   };
@@ -85,8 +94,7 @@ export interface Study<P, M extends string, Detail> {
   chosen?(data: StudyData, parameters: P): Partial<P>;
   /** `given` are the parameters before a sweep changed one. */
   trial(context: TrialContext, parameters: P, given: P): Trial<M, Detail>;
-  /** The first sentence answers the study's question. */
-  answer(outcome: StudyOutcome<P, M, Detail>): string[];
+  answer(outcome: StudyOutcome<P, M, Detail>): Answer<M>;
   /** Further sentences to follow the verdict, by topic. */
   furtherFindings?(outcome: StudyOutcome<P, M, Detail>): Record<string, string[]>;
   tables?(outcome: StudyOutcome<P, M, Detail>): Table[];

@@ -6,6 +6,3 @@ const UNDATED = { origin: null, zone: "UTC" };
 export const withoutRoundingError = (share: number) => (Math.abs(share) > 1e-9 ? share : 0);
 
 export const shareText = (share: number) => formatValue(share, "share", UNDATED);
-
-/** The short answer to a study's question, by the verdict on the method. */
-export const REPLIES = { beats: "Yes", loses: "No", unclear: "Not clearly", ties: "No" };

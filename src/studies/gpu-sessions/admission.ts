@@ -1,4 +1,4 @@
-import { greatest, least, range, sum } from "d3-array";
+import { sum } from "d3-array";
 import { EventQueue } from "../../math/events";
 
 const [DEPARTURE, ARRIVAL] = [0, 1];
@@ -10,6 +10,8 @@ export interface Kind {
   cost: number;
   rate: number;
   memory: number;
+  /** The share of its time that it is active, if that is recorded. */
+  active?: number;
 }
 
 export interface Session {
@@ -24,11 +26,12 @@ const loadOf = ({ cost, rate }: Kind) => (cost * rate) / 1000;
 
 /**
  * The probability that demand exceeds one GPU, if each session is active independently with
- * probability `active`.
+ * its own probability, or else with `usual`.
  */
-export function overloadChance(kinds: Kind[], active: number): number {
+export function overloadChance(kinds: Kind[], usual: number): number {
   let chances = new Map([[0, 1]]);
   for (const kind of kinds) {
+    const { active = usual } = kind;
     const next = new Map<number, number>();
     for (const [load, chance] of chances) {
       const busier = Number((load + loadOf(kind)).toFixed(9));
@@ -66,27 +69,43 @@ export interface Pool {
   placement: "pack" | "spread";
 }
 
+/** A GPU with some sessions. It is replaced when they change, so it can remember what fits. */
+function gpuWith(sessions: Session[], admits: Admits, { gpuMemory }: Pool) {
+  const kinds = sessions.map(({ kind }) => kind);
+  const verdicts = new Map<Kind, boolean>();
+  function takes(kind: Kind): boolean {
+    let verdict = verdicts.get(kind);
+    if (verdict !== undefined) return verdict;
+    const all = [...kinds, kind];
+    verdict = sum(all, ({ memory }) => memory) <= gpuMemory + SLACK && admits(all);
+    verdicts.set(kind, verdict);
+    return verdict;
+  }
+  return { sessions, load: sum(kinds, loadOf), takes };
+}
+
 /** Each session's GPU, or −1 if it is rejected. */
 export function admit(sessions: Session[], admits: Admits, pool: Pool): number[] {
   const events = new EventQueue();
-  const open = range(pool.gpus).map((): Session[] => []);
+  const gpus = new Array(pool.gpus).fill(gpuWith([], admits, pool)) as ReturnType<typeof gpuWith>[];
   const places = sessions.map(() => -1);
-  const choose = pool.placement === "pack" ? greatest : least;
+  const sign = pool.placement === "pack" ? 1 : -1;
   for (const [i, { start }] of sessions.entries()) events.schedule(ARRIVAL, i, start);
   events.run(({ kind, subject }) => {
     const session = sessions[subject];
     if (kind === DEPARTURE) {
-      open[places[subject]] = open[places[subject]].filter((each) => each !== session);
+      const others = gpus[places[subject]].sessions.filter((each) => each !== session);
+      gpus[places[subject]] = gpuWith(others, admits, pool);
       return;
     }
-    const feasible = open.filter((onGpu) => {
-      const kinds = [...onGpu, session].map((each) => each.kind);
-      return sum(kinds, ({ memory }) => memory) <= pool.gpuMemory + SLACK && admits(kinds);
-    });
-    const chosen = choose(feasible, (each) => sum(each, (other) => loadOf(other.kind)));
-    if (!chosen) return;
-    chosen.push(session);
-    places[subject] = open.indexOf(chosen);
+    let chosen = -1;
+    for (let i = 0; i < gpus.length; i++) {
+      const isBetter = chosen < 0 || sign * (gpus[i].load - gpus[chosen].load) > 0;
+      if (isBetter && gpus[i].takes(session.kind)) chosen = i;
+    }
+    if (chosen < 0) return;
+    gpus[chosen] = gpuWith([...gpus[chosen].sessions, session], admits, pool);
+    places[subject] = chosen;
     events.schedule(DEPARTURE, subject, session.end);
   });
   return places;

@@ -2,6 +2,7 @@ import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
 import {
+  alteration,
   assumption,
   choice,
   count,
@@ -12,6 +13,8 @@ import {
   share,
   slice,
 } from "../inputs/parameters";
+
+export const JOBS = { recorded: 5000, madeUp: 240 };
 
 const cost = (defaultValue: number, kind: string) =>
   assumption(
@@ -42,9 +45,20 @@ const spell = (defaultValue: number, label: string) =>
   );
 
 const assumptions = {
-  ...slice(240),
-  load: load(3, "The mean number of open sessions per GPU, if none were rejected."),
-  length: length(1200),
+  sessions: choice(
+    { recorded: "The log's GPU jobs", "made-up": "Made-up 3D sessions" },
+    "recorded",
+    "Sessions",
+    "What shares the GPUs. In a log with no jobs on one GPU or part of one, sessions are always made up.",
+  ),
+  ...slice(1),
+  jobs: assumption(
+    z.int().min(1).max(100_000).optional(),
+    "Jobs",
+    `How many jobs are taken, in submission order. If unset, ${JOBS.recorded} GPU jobs, or ${JOBS.madeUp} for made-up sessions.`,
+  ),
+  load: alteration(load(3, "The mean number of open sessions per GPU, if none were rejected.")),
+  length: alteration(length(1200)),
   arrivals: choice(
     { trace: "The trace's", poisson: "Poisson" },
     "trace",
@@ -116,12 +130,20 @@ export const gpuSessions = declareStudy({
   id: "gpu-sessions",
   title: "Interactive sessions on GPUs",
   question: "How many GPUs keep interactive users satisfied, and under which admission policy?",
-  heading: "illustrative",
+  heading: "sharing",
   after: "the paper Resource Management Policies for Cloud-based Interactive 3D Applications",
   own: "the whole model. Its score of quality is no validated scale of perception",
-  method: (jobs) =>
-    `took a slice of ${jobs} as interactive sessions, and admitted them to shared GPUs`,
-  reads: SLICE_FIELDS,
+  method: (jobs) => `took a slice of ${jobs} as sessions, and admitted them to shared GPUs`,
+  needs: [
+    {
+      input: "jobs on one GPU or part of one",
+      standIn: "made-up 3D sessions",
+      how: "open a log with jobs on one GPU or part of one, and leave `sessions` at recorded",
+      isMet: ({ recorded, parameters }) =>
+        recorded.includes("jobs on one GPU") && parameters.sessions !== "made-up",
+    },
+  ],
+  reads: [...SLICE_FIELDS, "gpus", "gpuUse"],
   assumptions,
   repeats: 5,
   metrics,

@@ -22,6 +22,8 @@ export interface Frames {
 export interface Detail {
   /** The most sessions at once, were none rejected. */
   peak: number;
+  /** Set if the sessions are the log's own GPU jobs. */
+  recorded?: { jobs: number; isMetered: boolean };
   sizes: number[];
   runs: Record<string, { rejected: number[]; worst?: Frames }>;
 }
@@ -34,7 +36,7 @@ export function explain(outcome: Results, viewport: Viewport) {
   const rejection = metricFigure(
     {
       id: "rejection",
-      hint: "One line per policy, in the first repeat",
+      hint: `One line per policy${scores.repeats > 1 ? ", in the first repeat" : ""}`,
       clock,
       x: linearAxis("GPUs", "count", detail.sizes),
     },
@@ -45,11 +47,13 @@ export function explain(outcome: Results, viewport: Viewport) {
       marks: detail.sizes.map((x, i) => ({ x, y: detail.runs[id].rejected[i] })),
     })),
   );
+  const rejections = { ...rejection, title: "Rejections against number of GPUs" };
+  if (detail.recorded) return { figures: [rejections] };
   return {
     menus: [menu],
     figures: [
       tradeOffFigure(scores, ["gpuShare", "quality"], clock),
-      { ...rejection, title: "Rejections against number of GPUs" },
+      rejections,
       ...pair.map((each) => framesFigure(outcome, each)),
     ],
   };

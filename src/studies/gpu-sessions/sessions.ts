@@ -2,13 +2,17 @@ import { mean, sum } from "d3-array";
 import { exponentialDraws } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
-import { synthetic } from "../frame/sources";
+import type { Jobs } from "../../trace/jobs";
+import { onOneGpu, recordedIn } from "../../trace/recorded-use";
+import { assumed, synthetic } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
-import { arrivalsOf, runtimesOf, sliceOf } from "../inputs/slice";
+import { arrivalsOf, fromTrace, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
 import type { Kind, Session } from "./admission";
-import type { Assumptions } from "./declaration";
+import { type Assumptions, JOBS } from "./declaration";
 
 const MOST_SPELLS = 20_000_000;
+const USE_STEPS = 20;
+const OF_3D_SESSIONS = /^(light|medium|heavy|gpuMemory|active|idle|slowest|acceptable)/;
 
 function kindsOf(given: Assumptions): Kind[] {
   return (["light", "medium", "heavy"] as const).map((name) => {
@@ -21,16 +25,54 @@ function kindsOf(given: Assumptions): Kind[] {
   });
 }
 
+/** A job is active for its recorded share of the time, and then takes all that it asked for. */
+function recordedKinds({ jobs, rows }: Slice) {
+  const [gpus, uses] = jobs.valuesOf("gpus", "gpuUse");
+  const byName = new Map<string, Kind>();
+  const kinds = Array.from(rows, (job) => {
+    // Rounding up keeps the kinds few, and errs on the safe side.
+    const active = uses[job] < 1 ? (Math.ceil(USE_STEPS * uses[job]) || 1) / USE_STEPS : 1;
+    const share = Number(gpus[job].toPrecision(6));
+    const name = `${share} ${active}`;
+    const kind = byName.get(name) ?? { name, cost: 1000 * share, rate: 1, memory: 0, active };
+    byName.set(name, kind);
+    return kind;
+  });
+  const metered = rows.filter((job) => uses[job] >= 0).length;
+  const source =
+    metered > 0
+      ? fromTrace(
+          jobs,
+          "GPU use",
+          `${counted(metered, "job is", "jobs are")} active for the recorded share of the time, and any others throughout`,
+        )
+      : assumed("GPU use", "each job uses all that it asked for, as the log records no use");
+  return { kinds, source, isMetered: metered > 0 };
+}
+
+export const takesRecorded = (jobs: Jobs, { sessions }: Assumptions) =>
+  sessions === "recorded" && recordedIn(jobs).includes("jobs on one GPU");
+
 export function sessionsOf({ jobs, random }: TrialContext, parameters: Assumptions) {
-  const kinds = kindsOf(parameters);
-  const slice = sliceOf(jobs, parameters);
-  const { runtime, source: runtimes } = runtimesOf(slice, parameters.length);
-  const spells = (2 * sum(runtime)) / (parameters.active + parameters.idle);
+  const isRecorded = takesRecorded(jobs, parameters);
+  const {
+    jobs: most = isRecorded ? JOBS.recorded : JOBS.madeUp,
+    length = 0,
+    load = 0,
+  } = parameters;
+  const small = isRecorded
+    ? { keeps: onOneGpu(jobs), that: "take one GPU or part of one" }
+    : undefined;
+  const slice = sliceOf(jobs, { ...parameters, jobs: most }, small);
+  const own = isRecorded ? recordedKinds(slice) : undefined;
+  const kinds = own ? [] : kindsOf(parameters);
+  const { runtime, source: runtimes } = runtimesOf(slice, length);
+  const spells = own ? 0 : (2 * sum(runtime)) / (parameters.active + parameters.idle);
   if (spells > MOST_SPELLS)
     throw new InputError(
       `These sessions have about ${counted(spells, "spell")}, and the limit is ${formatNumber(MOST_SPELLS)}. Take fewer jobs, or a shorter mean run time.`,
     );
-  const demand = parameters.load * parameters.gpus;
+  const demand = load * parameters.gpus;
   const recorded = arrivalsOf(slice, { runtime, size: runtime.map(() => 1) }, demand);
   const isPoisson = parameters.arrivals === "poisson";
   const meanGap =
@@ -39,6 +81,7 @@ export function sessionsOf({ jobs, random }: TrialContext, parameters: Assumptio
   let start = 0;
   const sessions = Array.from(runtime, (seconds, i): Session => {
     start = isPoisson ? start + meanGap * gap() : recorded.submit[i];
+    if (own) return { start, end: start + seconds, kind: own.kinds[i], seed: 0 };
     const kind = kinds[Math.floor(random() * kinds.length)];
     return { start, end: start + seconds, kind, seed: Math.floor(random() * 2 ** 31) };
   });
@@ -46,7 +89,9 @@ export function sessionsOf({ jobs, random }: TrialContext, parameters: Assumptio
     slice.sources.jobs,
     runtimes,
     isPoisson ? synthetic("Arrivals", "a Poisson process") : recorded.source,
-    synthetic("Sessions", "light, medium or heavy at random, and by turns interacting and idle"),
+    own?.source ??
+      synthetic("Sessions", "light, medium or heavy at random, and by turns interacting and idle"),
   ];
-  return { sessions, sources };
+  const unused = own ? Object.keys(parameters).filter((name) => OF_3D_SESSIONS.test(name)) : [];
+  return { sessions, sources, unused, recorded: own && { isMetered: own.isMetered } };
 }

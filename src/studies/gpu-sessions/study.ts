@@ -1,9 +1,9 @@
 import { greatest, groups, mean, range, sum } from "d3-array";
 import { HOUR } from "../../math/calendar";
-import { counted } from "../../trace/format";
+import { counted, formatNumber } from "../../trace/format";
 import type { Policy } from "../frame/scores";
 import { byPolicy, runEachPolicy, type Study } from "../frame/study";
-import { peakOf } from "../inputs/overlaps";
+import { occupiedIntervals, peakOf } from "../inputs/overlaps";
 import {
   type Admits,
   admissionRules,
@@ -12,10 +12,10 @@ import {
   rejectedOf,
   type Session,
 } from "./admission";
-import type { Assumptions, MetricId } from "./declaration";
+import { type Assumptions, JOBS, type MetricId } from "./declaration";
 import { type Detail, explain, type Frames } from "./figures";
 import { qualityAt, render } from "./rendering";
-import { sessionsOf } from "./sessions";
+import { sessionsOf, takesRecorded } from "./sessions";
 
 const TOLERATED_REJECTION = 0.05;
 const SIZES_CHARTED = 12;
@@ -61,11 +61,36 @@ function gpusNeeded(sessions: Session[], admitter: Admitter): number {
   return enough;
 }
 
-export function simulate(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
+/** The admitted sessions, by GPU. */
+function placed(sessions: Session[], admitter: Admitter) {
   const places = admit(sessions, admitter.admits, admitter.pool);
   const gpus = groups(sessions.keys(), (i) => places[i]).flatMap(([gpu, indices]) =>
     gpu < 0 ? [] : [indices.map((i) => sessions[i])],
   );
+  return { places, gpus };
+}
+
+/** Recorded jobs have no frames, and so no quality. */
+function simulateRecorded(sessions: Session[], admitter: Admitter): ReturnType<typeof simulate> {
+  const { places, gpus } = placed(sessions, admitter);
+  const spells = gpus.flatMap((onGpu) =>
+    occupiedIntervals(onGpu.map(({ start, end }) => [start, end, 1])),
+  );
+  const busy = sum(spells, ({ seconds }) => seconds);
+  const metrics = {
+    rejected: rejectedOf(places),
+    poorTime: NaN,
+    quality: NaN,
+    acceptable: NaN,
+    gpuHours: busy / HOUR,
+    gpuShare: busy / sum(gpus.flat(), ({ start, end }) => end - start),
+    gpusNeeded: gpusNeeded(sessions, admitter),
+  };
+  return { metrics, worstSession: () => undefined, admitter };
+}
+
+export function simulate(sessions: Session[], admitter: Admitter, parameters: Assumptions) {
+  const { places, gpus } = placed(sessions, admitter);
   const results = gpus.map((onGpu) => {
     const totals = onGpu.map((session, place) => ({
       own: onGpu,
@@ -110,10 +135,18 @@ export function simulate(sessions: Session[], admitter: Admitter, parameters: As
 }
 
 export const study: Study<Assumptions, MetricId, Detail> = {
+  chosen: ({ jobs }, parameters) => ({
+    jobs: takesRecorded(jobs, parameters) ? JOBS.recorded : JOBS.madeUp,
+  }),
+
   trial(context, parameters) {
-    const { sessions, sources } = sessionsOf(context, parameters);
-    const outcomes = runEachPolicy(admittersFor(parameters), context, (admitter) =>
-      simulate(sessions, admitter, parameters),
+    const { sessions, sources, unused, recorded } = sessionsOf(context, parameters);
+    // Best effort checks only a GPU's memory, which logs do not record.
+    const admitters = admittersFor(parameters).filter(
+      ({ id }) => !recorded || id !== "best-effort",
+    );
+    const outcomes = runEachPolicy(admitters, context, (admitter) =>
+      (recorded ? simulateRecorded : simulate)(sessions, admitter, parameters),
     );
     function detail(): Detail {
       const most = Math.max(
@@ -127,18 +160,38 @@ export const study: Study<Assumptions, MetricId, Detail> = {
         rejected: sizes.map((gpus) => rejectedWith(sessions, admitter, gpus)),
         worst: worstSession(),
       }));
-      return { sizes, runs, peak: peakOf(sessions.map(({ start, end }) => [start, end, 1])) };
+      const peak = peakOf(sessions.map(({ start, end }) => [start, end, 1]));
+      return { sizes, runs, peak, recorded: recorded && { ...recorded, jobs: sessions.length } };
     }
-    return { outcomes, sources, detail };
+    return { outcomes, sources, unused, detail };
   },
 
-  answer: ({ scores, parameters, detail }) => [
-    Number.isNaN(scores.mean("gpusNeeded"))
-      ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
-      : `To reject under 5% of the sessions, statistical admission needs ${counted(Math.ceil(scores.mean("gpusNeeded")), "GPU")}, against ${Math.ceil(scores.mean("gpusNeeded", "dedicated"))} dedicated ones and ${Math.ceil(scores.mean("gpusNeeded", "best-effort"))} under best effort.`,
-    `With ${counted(parameters.gpus, "GPU")}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with poor quality for ${scores.text("poorTime", "best-effort")} of that time.`,
-    `The number of GPUs needed depends on bursts: at the peak, ${counted(detail.peak, "session")} would be open.`,
-  ],
+  answer({ scores, parameters, detail: { peak, recorded } }) {
+    const pool = counted(parameters.gpus, "GPU");
+    const needed = scores.versus("gpusNeeded", "dedicated", "with a GPU each");
+    const chart = "gpusNeeded";
+    if (recorded)
+      return {
+        sentence: `To start over 95% of ${counted(recorded.jobs, "small GPU job")} at once, the number of shared GPUs needed is ${needed}.`,
+        chart,
+        more: [
+          `These jobs take one GPU or part of one, and up to ${formatNumber(peak)} would run together. With ${pool}, sharing turns away ${scores.text("rejected")}.`,
+          recorded.isMetered
+            ? "Sharing assumes that they fit in a GPU's memory together, which the log does not record."
+            : "The log does not record how busy they kept their GPUs, so only parts of a GPU are shared.",
+        ],
+      };
+    return {
+      sentence: Number.isNaN(scores.mean(chart))
+        ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
+        : `To reject under 5% of the sessions, the number of GPUs that statistical admission needs is ${needed}.`,
+      chart,
+      more: [
+        `With ${pool}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with poor quality for ${scores.text("poorTime", "best-effort")} of that time.`,
+        `The number of GPUs needed depends on bursts: at the peak, ${counted(peak, "session")} would be open.`,
+      ],
+    };
+  },
 
   explain,
 };

@@ -43,6 +43,21 @@ export const positive = (defaultValue: number, most = 1e9) =>
   z.number().min(1e-6).max(most).default(defaultValue);
 export const share = (defaultValue: number) => amount(defaultValue, 1);
 
+/** Makes a parameter one that alters the data unless it is 0. Its default then serves only in a demonstration. */
+export function alteration(schema: z.ZodDefault<z.ZodNumber>) {
+  const [{ help, ...about } = {}, value] = [schema.meta(), schema.parse(undefined)];
+  const unit = about.unit === "duration" ? " s" : "";
+  const unset = value > 0 ? ` If unset, ${value}${unit} in a demonstration, and otherwise 0.` : "";
+  return schema
+    .unwrap()
+    .optional()
+    .meta({
+      ...about,
+      help: `${help} Above 0, the study is only a demonstration.${unset}`,
+      inDemonstration: value,
+    });
+}
+
 /** The stretch of the trace that a study takes. */
 export const slice = (jobs: number, most = MOST_JOBS) => ({
   jobs: assumption(
@@ -79,7 +94,7 @@ export const length = (defaultValue: number) =>
     amount(defaultValue),
     "Mean run time",
     "Run times are scaled to this mean, after capping them at their 95th percentile; 0 keeps them as recorded.",
-    { unit: "duration", sweep: defaultValue > 0 ? undefined : "1min, 10min, 1h, 4h" },
+    { unit: "duration", sweep: "1min, 10min, 1h, 4h" },
   );
 
 /** The fields that `sliceOf` reads. */

@@ -6,7 +6,7 @@ import { cellAt, type Unit } from "../../trace/columns";
 import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber, formatTime } from "../../trace/format";
 import { coveredArrivals, type Jobs } from "../../trace/jobs";
-import type { Source } from "../frame/sources";
+import { assumed, type Source } from "../frame/sources";
 
 const LONGEST_KEPT = 0.95;
 const FULL_SIZE = 0.9;
@@ -74,19 +74,30 @@ const jobsThatRan = cached((jobs: Jobs, cpu?: Float64Array) => {
   return covered.length > 0 ? covered : all;
 });
 
+/** Narrows a slice. `that` completes "the jobs that ran and …". */
+export interface Only {
+  keeps(job: number): boolean;
+  that: string;
+}
+
 export function sliceOf(
   jobs: Jobs,
   wanted: { jobs: number; position: number; every?: number },
+  only?: Only,
 ): Slice {
   jobs.require("runtime", "this study");
   const requests = REQUESTS.find(({ cpu }) => jobs.has(cpu));
   const [submit, runtime] = [jobs.numbers("submit"), jobs.numbers("runtime")];
   const cpu = requests && jobs.numbers(requests.cpu);
-  const ran = jobsThatRan(jobs, cpu);
-  if (ran.length === 0)
+  const all = jobsThatRan(jobs, cpu);
+  if (all.length === 0)
     throw new InputError(
       "No job has both a run time above zero and a size, which this study needs. Load a log of jobs that ran.",
     );
+  const ran = only ? all.filter(only.keeps) : all;
+  const that = only && ran.length < all.length ? `that ran and ${only.that}` : "that ran";
+  if (ran.length === 0)
+    throw new InputError(`There are no jobs ${that}, and this study can take no others.`);
   const areTasks = requests === REQUESTS[0] && jobs.has("job");
   const { every = areTasks ? Math.max(1, Math.floor(ran.length / wanted.jobs)) : 1 } = wanted;
   const reach = (wanted.jobs - 1) * every + 1;
@@ -96,8 +107,8 @@ export function sliceOf(
   const [from, to] = [rows[0], rows[rows.length - 1]].map((row) => submit[row]);
   const which =
     stretch.length < ran.length
-      ? `numbers ${formatNumber(first + 1)} to ${formatNumber(first + stretch.length)} of the ${counted(ran.length, "job")} that ran`
-      : `the ${counted(ran.length, "job")} that ran`;
+      ? `numbers ${formatNumber(first + 1)} to ${formatNumber(first + stretch.length)} of the ${counted(ran.length, "job")} ${that}`
+      : `the ${counted(ran.length, "job")} ${that}`;
   const { memory, source } = memoryOf(jobs, rows, requests?.memory ?? REQUESTS[2].memory);
   return {
     jobs,
@@ -143,7 +154,7 @@ function memoryOf(jobs: Jobs, rows: Uint32Array, fields: string[]) {
   return {};
 }
 
-export function jobName({ jobs, rows }: Slice, task: number): string {
+export function jobName({ jobs, rows }: Pick<Slice, "jobs" | "rows">, task: number): string {
   return `Job ${cellAt(jobs.find("id"), rows[task]) ?? `number ${rows[task] + 1}`}`;
 }
 
@@ -192,15 +203,15 @@ export function arrivalsOf(
     if (demandOver(middle) > demand) short = middle;
     else long = middle;
   }
-  const assumed = (detail: string): Source => ({ input: "Arrivals", standing: "assumed", detail });
   if (short === 0)
     return {
       submit: submit.map(() => 0),
-      source: assumed("all at once, since so few jobs cannot keep up the offered load"),
+      source: assumed("Arrivals", "all at once, since so few jobs cannot keep up the offered load"),
     };
   return {
     submit: submit.map((time) => (time * long) / span),
     source: assumed(
+      "Arrivals",
       `the log's pattern, rescaled from ${formatDuration(span)} to ${formatDuration(long)} to give the chosen load`,
     ),
   };

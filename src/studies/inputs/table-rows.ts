@@ -43,7 +43,7 @@ export function tableOf<Key extends string>(
         remarks: [],
       };
   const figures = table.fields
-    .filter(({ key }) => used.includes(key))
+    .filter(({ key }) => used.includes(key) && rows.some((row) => !Number.isNaN(row[key])))
     .map(({ key, label }) =>
       `${inSentence(label)} ${rows.map((row) => formatNumber(row[key])).join(", ")}`.replaceAll(
         "NaN",

@@ -80,7 +80,7 @@ export const MACHINES: StudyTable<
   ],
 };
 
-export const INSTANCES: StudyTable<"cores" | "speed" | "price", "instances"> = {
+export const INSTANCES: StudyTable<"cores" | "speed" | "price" | "memory" | "gpus", "instances"> = {
   id: "instances",
   title: "Cloud instances",
   noun: "instance type",
@@ -96,6 +96,23 @@ export const INSTANCES: StudyTable<"cores" | "speed" | "price", "instances"> = {
     },
     speed,
     price((row) => Number((0.05 * row.speed * row.cores).toPrecision(6))),
+    {
+      key: "memory",
+      label: "Memory (GiB)",
+      heading: /^(?!.*(gpu|vram)).*\b(mem|ram)/i,
+      units: [[/\bMi?B\b/i, 1 / 1024]],
+      min: 0.001,
+      max: 1e6,
+      defaults: () => NaN,
+    },
+    {
+      key: "gpus",
+      label: "GPUs",
+      heading: /^(?!.*(mem|ram|model|type)).*gpus?\b/i,
+      min: 0,
+      max: 1000,
+      defaults: () => 0,
+    },
   ],
   defaults: [
     { name: "Standard", speed: 1, price: 0.8 },

@@ -2,6 +2,7 @@ import { BAG } from "../allocation/parameters";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import { MAPPING_HEURISTICS } from "../frame/references";
 import type { Metric } from "../frame/scores";
+import { ownColumns } from "../inputs/needs";
 import { amount, assumption, SLICE_FIELDS } from "../inputs/parameters";
 import { MACHINES } from "../inputs/tables";
 
@@ -24,6 +25,8 @@ const metrics = {
 } satisfies Record<string, Metric>;
 export type MetricId = keyof typeof metrics;
 
+const OWN_MACHINES = ownColumns(MACHINES, ["count", "speed"], "machines");
+
 export const makespan = declareStudy({
   id: "makespan",
   title: "A bag on mixed machines",
@@ -39,6 +42,7 @@ export const makespan = declareStudy({
   cites: [MAPPING_HEURISTICS],
   tables: [MACHINES],
   solves: true,
+  needs: [{ ...OWN_MACHINES, isMet: (open) => open.kind === "matrix" || OWN_MACHINES.isMet(open) }],
   reads: SLICE_FIELDS,
   assumptions,
   repeats: 4,

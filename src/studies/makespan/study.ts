@@ -103,8 +103,8 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       scores.mean("gap") > 0
         ? `at most ${scores.text("gap")} above the optimum`
         : "which is the optimum";
-    return [
-      `The ${counted(tasks, "task")} can finish in ${exactly("makespan")}, ${quality}.`,
+    const sentence = `${assignment ? "The" : "Averaged within their types, the"} ${counted(tasks, "task")} can finish in ${exactly("makespan")}, ${quality}.`;
+    const more = [
       ...longestJobCaveat(longestJob, scores.mean("makespan")),
       scores.mean("longestTask") > scores.mean("lowerBound")
         ? `No schedule ends before its longest task does, which takes ${exactly("longestTask")}.`
@@ -115,6 +115,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
           ]
         : []),
     ];
+    return { sentence, chart: "makespan", more };
   },
 
   tables: ({ detail: { assignment }, clock }) =>

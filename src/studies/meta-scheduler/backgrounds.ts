@@ -3,7 +3,7 @@ import { DAY, MINUTE, WEEK } from "../../math/calendar";
 import { normalDraws, portableExp, type Random } from "../../math/random";
 import { InputError } from "../../trace/errors";
 import { counted, formatNumber } from "../../trace/format";
-import { type Source, synthetic } from "../frame/sources";
+import { assumed, synthetic } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
 import { stretchOf, type Usage, type Usages, usagesOf } from "../inputs/usage";
 import type { Assumptions } from "./declaration";
@@ -21,7 +21,7 @@ const [LOAD_SPREADS, MEMORY_SPREADS] = [
 /** The hosts' background load and memory: from the given series, or made up. */
 export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
   const { random } = context;
-  const { hosts, background, backgroundMemory, persistence } = parameters;
+  const { hosts, background = 0, backgroundMemory, persistence } = parameters;
   const usages = usagesOf(context);
   const generate = (spreads: number[], steps: number, step: number) =>
     syntheticSeries(spreads, { steps, step, persistence }, random);
@@ -38,7 +38,7 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
   const meanLoad = mean(machines, ({ cpu }) => mean(cpu)) ?? 0;
   const factor = background > 0 && meanLoad > 0 ? background / meanLoad : 1;
   const backgrounds = machines.map(({ step, cpu, memory }): Background => {
-    const used = memory ?? generate(MEMORY_SPREADS, cpu.length, step);
+    const used = memory ?? (usages ? cpu.map(() => 0) : generate(MEMORY_SPREADS, cpu.length, step));
     const perUnit = backgroundMemory / (mean(used) || 1);
     return {
       step,
@@ -57,23 +57,17 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions) {
     ...(lacking < hosts
       ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]
       : []),
-    ...(lacking > 0
-      ? [
-          synthetic(
-            "Host memory",
-            lacking < hosts
-              ? `${SYNTHETIC_MODEL}, for ${counted(lacking, "host")}`
-              : SYNTHETIC_MODEL,
-          ),
-        ]
+    ...(usages && lacking > 0
+      ? [assumed("Host memory", `all free on ${counted(lacking, "host")} whose series lacks it`)]
       : []),
+    usages
+      ? assumed(
+          "Their levels",
+          `the loads are ${factor === 1 ? "as recorded" : `multiplied by ${formatNumber(factor)}`}, and any memory is scaled to the background memory`,
+        )
+      : synthetic("Host memory", SYNTHETIC_MODEL),
   ];
-  const levels: Source = {
-    input: "Their levels",
-    standing: "assumed",
-    detail: `the loads are multiplied by ${formatNumber(factor)}, and each memory is scaled to the background memory`,
-  };
-  return { backgrounds, sources: usages ? [...sources, levels] : sources };
+  return { backgrounds, sources, isMadeUp: !usages };
 }
 
 /** Assigns series to hosts. If there are too few, each is cut into non-overlapping stretches. */

@@ -3,7 +3,9 @@ import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import { MAPPING_HEURISTICS } from "../frame/references";
 import type { Metric } from "../frame/scores";
+import { seriesOf } from "../inputs/needs";
 import {
+  alteration,
   amount,
   assumption,
   choice,
@@ -78,10 +80,13 @@ const assumptions = {
     "Its speed relative to the slowest host. The others lie evenly between.",
     { unit: "ratio", sweep: "1, 1.5, 2, 3, 5" },
   ),
-  background: assumption(
-    amount(1, 100),
-    "Background load",
-    "The loads are scaled by one factor to this mean, in competing tasks; 0 keeps them as they are.",
+  background: alteration(
+    assumption(
+      amount(1, 100),
+      "Background load",
+      "The loads are scaled by one factor to this mean, in competing tasks; 0 keeps them as they are.",
+      { sweep: "0.5, 0.75, 1, 1.5, 2" },
+    ),
   ),
   backgroundMemory: assumption(
     share(0.5),
@@ -123,6 +128,7 @@ export const metaScheduler = declareStudy({
     `sent a slice of ${jobs} to shared hosts, chosen by forecasts of their load and memory or by simpler rules`,
   cites: [MAPPING_HEURISTICS, RUNNING_TIME],
   beside: usageSeries("Series of load or CPU use, and perhaps memory, for the hosts' background"),
+  needs: [seriesOf("host load")],
   reads: SLICE_FIELDS,
   assumptions,
   repeats: 5,

@@ -2,9 +2,8 @@ import { max, sum } from "d3-array";
 import { columnsOf } from "../../figures/table";
 import type { Rule } from "../allocation/heuristics";
 import type { Policy } from "../frame/scores";
-import { isSynthetic, type Source } from "../frame/sources";
+import { assumed, synthetic } from "../frame/sources";
 import { byPolicy, runEachPolicy, type Study, type TrialContext } from "../frame/study";
-import { REPLIES } from "../frame/words";
 import { sharesOf } from "../inputs/resources";
 import { arrivalsOf, jobName, runtimesOf, type Slice, sliceOf } from "../inputs/slice";
 import { backgroundsOf } from "./backgrounds";
@@ -76,16 +75,16 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   trial(context, parameters) {
     const slice = sliceOf(context.jobs, parameters);
+    const { backgrounds, sources, isMadeUp } = backgroundsOf(context, parameters);
+    const drawMemory = () => (isMadeUp ? Math.ceil(context.random() * MOST_SYNTHETIC_MEMORY) : 0);
     const memory = sharesOf(slice, {
       name: "memory",
       holder: "host",
       parameter: "hostMemory",
       unit: slice.memory ? slice.memoryUnit : "mebibytes",
-      requests:
-        slice.memory ?? slice.cpu.map(() => Math.ceil(context.random() * MOST_SYNTHETIC_MEMORY)),
+      requests: slice.memory ?? slice.cpu.map(drawMemory),
       capacity: parameters.hostMemory ?? defaultHostMemory(slice),
     });
-    const { backgrounds, sources } = backgroundsOf(context, parameters);
     // Each repeat starts at a different point in every series.
     const hosts = backgrounds.map(
       (background, i, { length }) =>
@@ -110,17 +109,15 @@ export const study: Study<Assumptions, MetricId, Detail> = {
       return { placements, metrics: metricsOf(placements) };
     };
     const outcomes = runEachPolicy(dispatchersFor(parameters, context), context, simulate);
-    const syntheticMemory: Source = {
-      input: "Memory",
-      standing: "synthetic",
-      detail: "up to 4 GiB a task",
-    };
+    const unknownMemory = isMadeUp
+      ? synthetic("Memory", "up to 4 GiB a task")
+      : assumed("Memory", "the tasks take none, as the log does not record it");
     return {
       outcomes,
       sources: [
         slice.sources.jobs,
         ...sources,
-        slice.sources.memory ?? syntheticMemory,
+        slice.sources.memory ?? unknownMemory,
         runtimes,
         arrivals,
       ],
@@ -152,19 +149,23 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores, sources }) {
-    const effect = (subject?: string) =>
+  answer({ scores }) {
+    const effect = (subject: string) =>
       scores.effect("meanResponse", LAST_READING, { own: subject });
-    const [time, memory] = (["meanResponse", "violations"] as const).map(
-      (metric) => scores.against(metric, LAST_READING).verdict,
-    );
-    const reply = time === "loses" && memory === "beats" ? "It is a trade-off" : REPLIES[time];
-    const loads = isSynthetic(sources, "Host load") ? ", on synthetic loads" : "";
-    return [
-      `${reply}${loads}: compared with the last reading, choosing by forecast ${effect()}, and ${scores.effect("violations", LAST_READING, { what: "memory violations" })}.`,
-      `Forecasting the load and not the memory ${effect("load-only")}.`,
-      `Knowing the future leaves ${scores.text("violations", "true-load")} violations and ${effect("true-load")}; avoiding a host that is short of memory costs time, while a violation costs none in this model.`,
-    ];
+    const hasViolations = scores.policies.some(({ id }) => scores.mean("violations", id) > 0);
+    return {
+      sentence: `Choosing hosts by forecast gives a mean response time of ${scores.versus("meanResponse", LAST_READING, "by the last reading")}.`,
+      chart: "meanResponse",
+      more: [
+        `Knowing the future ${effect("true-load")}.`,
+        ...(hasViolations
+          ? [
+              `Forecasting ${scores.effect("violations", LAST_READING, { what: "memory violations" })}.`,
+              `Avoiding a host that is short of memory costs time, while a violation costs none in this model: forecasting the load alone ${effect("load-only")}.`,
+            ]
+          : []),
+      ],
+    };
   },
 
   tables: ({ detail, scores, clock }) => [

@@ -1,3 +1,6 @@
+import { CLUSTER_FIELDS } from "../../engines/cluster/fields";
+import type { Cluster } from "../../trace/cluster/tables";
+import { RECORDED_USE_FIELDS } from "../../trace/recorded-use";
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import { DOMINANT_SHARES, TETRIS } from "../frame/references";
@@ -30,11 +33,11 @@ const assumptions = {
   servers: assumption(count(4, 1000), "Servers", "The number of servers, which are identical."),
   serverCpu: size(
     "CPU of a server",
-    "In the log's unit. If unset, the largest request, or eight times the mean if that is more.",
+    "In the log's unit. If unset, that of the cluster's commonest node, or else the largest request or eight times the mean, whichever is more.",
   ),
   serverMemory: size(
     "Memory of a server",
-    "In the log's unit, where it has memory. If unset, in the proportion in which tasks ask, and enough for the largest.",
+    "In the log's unit, where it has memory. If unset, that node's, or else in the proportion in which tasks ask, and enough for the largest.",
   ),
   serverGpus: size("GPUs of a server", "Where the log has GPUs. If unset, chosen as memory is."),
   stages: assumption(count(4, 12), "Stages", "The most that a task's needs are split into.", {
@@ -63,7 +66,7 @@ const assumptions = {
     { unit: "share", sweep: "0, 0.25, 0.5, 0.75, 1" },
   ),
 };
-export type Assumptions = ParametersOf<typeof assumptions>;
+export type Assumptions = ParametersOf<typeof assumptions> & { cluster?: Cluster };
 
 const metrics = {
   meanResponse: { label: "Mean response time", unit: "duration", better: "lower" },
@@ -91,10 +94,20 @@ export const multiResource = declareStudy({
   method: (jobs) =>
     `placed a slice of ${jobs} on servers, reserving for each task stage by stage or its whole request`,
   cites: [DOMINANT_SHARES, TETRIS],
-  beside: usageSeries("Series of CPU and memory use, from which the tasks' profiles are cut"),
+  needs: [
+    {
+      input: "the jobs' use of CPU, memory or GPUs",
+      standIn: "made-up profiles of use",
+      how: "open a log that records CPU time, such as sacct's export with TotalCPU, or a cloud trace together with its table of usage",
+      isMet: ({ recorded }) => recorded.includes("use"),
+    },
+  ],
+  takesCluster: true,
+  beside: usageSeries("Series of CPU and memory use, from which a demonstration cuts profiles"),
   reads: [
     ...SLICE_FIELDS,
-    ...["gpus", "cpuTime", "cpuProfile", "memoryProfile"],
+    ...RECORDED_USE_FIELDS,
+    ...CLUSTER_FIELDS,
     ...new Set([...QUEUES, ...KINDS, ...PARENTS]),
   ],
   assumptions,

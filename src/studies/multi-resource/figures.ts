@@ -12,6 +12,7 @@ import { elapsedAxis, figureBase, timelineFigure, withSharedAxis } from "../char
 import type { StudyOutcome } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
 import type { ServerLines } from "./ledger";
+import { CPU } from "./model";
 
 interface Example {
   tasks: number;
@@ -39,10 +40,11 @@ export function explain(outcome: Results, viewport: Viewport) {
     ...range(parameters.servers).map((i): [string, string] => [`${i}`, `Server ${i + 1}`]),
   ]);
   const x = elapsedAxis(detail.window);
+  const isKnown = (r: number) => !Number.isNaN(scores.mean(r === CPU ? "cpuWaste" : "memoryWaste"));
   const uses = ["CPU", "Memory"].flatMap((resource, r) =>
     withSharedAxis(
       "y",
-      pair.map(({ id, name }) => {
+      (isKnown(r) ? pair : []).map(({ id, name }) => {
         const { serverLines } = detail.runs[id];
         const shown = serverLines.filter((_, i) => ["all", `${i}`].includes(servers.value));
         const meanOf = (part: "reserved" | "used") =>

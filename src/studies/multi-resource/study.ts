@@ -1,15 +1,15 @@
 import { greatest, groups, mean, sum } from "d3-array";
-import { listed } from "../../trace/format";
-import { isSynthetic } from "../frame/sources";
+import { counted, listed } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
 import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import { shareText } from "../frame/words";
-import { sliceOf } from "../inputs/slice";
 import type { Assumptions, MetricId } from "./declaration";
 import { type Detail, explain } from "./figures";
+import { idleFigure, idleIn, idleTable } from "./idle";
 import { CPU, type Task } from "./model";
 import { baselines, stageWise } from "./policies";
 import { simulate } from "./simulation";
-import { resourcesOf } from "./sizes";
+import { sizedSlice } from "./sizes";
 import type { ClassHistory } from "./stages";
 import { tasksOf } from "./tasks";
 
@@ -25,9 +25,19 @@ const schedulersFor = (parameters: Assumptions) => [
   ...baselines(parameters.knob),
 ];
 
+/** In a finding, a resource whose use is not recorded has no figures. */
+function unrecordedIn(jobs: Jobs) {
+  const recorded = idleIn(jobs).map(({ id }) => id);
+  const lacks = (id: "cores" | "memory") => recorded.length > 0 && !recorded.includes(id);
+  return {
+    ...(lacks("cores") && { utilisation: NaN, cpuWaste: NaN }),
+    ...(lacks("memory") && { memoryUtilisation: NaN, memoryWaste: NaN }),
+  };
+}
+
 export const study: Study<Assumptions, MetricId, Detail> = {
   chosen({ jobs }, parameters) {
-    const { cpu, memory, gpus } = resourcesOf(sliceOf(jobs, parameters), parameters);
+    const { cpu, memory, gpus } = sizedSlice(jobs, parameters);
     return {
       serverCpu: cpu.capacity,
       serverMemory: memory?.capacity,
@@ -39,7 +49,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const { tasks, users, ...inputs } = tasksOf(context, parameters);
     const outcomes = runEachPolicy(schedulersFor(parameters), context, (scheduler, onProgress) => {
       const result = simulate(tasks, parameters.servers, scheduler, onProgress);
-      return { ...result, metrics: result.ledger.metrics };
+      return { ...result, metrics: { ...result.ledger.metrics, ...unrecordedIn(context.jobs) } };
     });
     const [{ ledger, histories }] = outcomes;
     return {
@@ -58,16 +68,27 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores, sources }) {
+  answer({ scores, jobs, detail, parameters: { servers, load } }) {
     const { id, name } = scores.best("meanResponse", "baseline") ?? scores.method;
-    const [cpu, memory] = ["CPU use", "Memory use"].map((input) => isSynthetic(sources, input));
-    const madeUp = listed.format([...(cpu ? ["CPU"] : []), ...(memory ? ["memory"] : [])]);
     const slowing = scores.mean("contention") - 1;
-    return [
-      `${madeUp ? `With synthetic profiles of ${madeUp} use, fixed` : "Fixed"} allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU and ${scores.text("memoryWaste", id)} of the reserved memory idle, and stage-wise allocation ${scores.effect("meanResponse", id)}.`,
-      `The baseline is ${name}. With stage-wise allocation, ${scores.text("cpuWaste")} and ${scores.text("memoryWaste")} stay idle, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "is negligible"}.`,
-    ];
+    const at = load > 0 ? ` at an offered load of ${shareText(load)}` : "";
+    const replay = `In a replay of ${counted(detail.tasks, "job")} on ${counted(servers, "server")}${at}, stage-wise allocation ${scores.effect("meanResponse", id)} against ${name}, and contention ${slowing > NEGLIGIBLE ? `adds ${shareText(slowing)} to run times` : "is negligible"}.`;
+    const [first, ...others] = idleIn(jobs);
+    if (!first)
+      return {
+        sentence: `Fixed allocations leave ${scores.text("cpuWaste", id)} of the reserved CPU idle, against ${scores.text("cpuWaste")} with stage-wise allocation.`,
+        chart: "cpuWaste",
+        more: [replay],
+      };
+    const rest = others.map(({ idle, name }) => `${shareText(idle)} of the ${name}`);
+    return {
+      sentence: `Fixed allocations left ${shareText(first.idle)} of the reserved ${first.name} idle, over the ${counted(first.count, "job that records its", "jobs that record their")} use.`,
+      chart: idleFigure(jobs),
+      more: [...(rest.length > 0 ? [`They left ${listed.format(rest)} idle.`] : []), replay],
+    };
   },
+
+  tables: ({ jobs }) => (idleIn(jobs).length > 0 ? [idleTable(jobs)] : []),
 
   explain,
 };

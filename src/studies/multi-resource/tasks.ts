@@ -1,23 +1,27 @@
 import { greatest, sum } from "d3-array";
 import { logNormalDraws, type Random } from "../../math/random";
 import { counted, formatValue, listed } from "../../trace/format";
-import type { Source } from "../frame/sources";
+import { assumed, type Source, synthetic } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
 import { sharesOf } from "../inputs/resources";
-import { arrivalsOf, classesBy, numbered, runtimesOf, sliceOf } from "../inputs/slice";
+import { arrivalsOf, classesBy, numbered, runtimesOf } from "../inputs/slice";
 import { usagesOf } from "../inputs/usage";
 import { type Assumptions, KINDS, OWNERS, PARENTS, QUEUES } from "./declaration";
+import { idleIn } from "./idle";
 import { stepsOf, type Task } from "./model";
-import { profilesOf, USES } from "./profiles";
-import { resourcesOf } from "./sizes";
+import { checkProfiles, madeUpProfiles, recordedProfiles, USES } from "./profiles";
+import { sizedSlice } from "./sizes";
 
 /** The standard deviation, between classes, of the logarithm of synthetic memory per processor. */
 const MEMORY_SPREAD = 0.6;
+/** Unknown memory never binds. Policies that go by memory then go by CPU. */
+const NEGLIGIBLE_MEMORY = 1e-3;
 
 export function tasksOf(context: TrialContext, parameters: Assumptions) {
   const { jobs, random } = context;
-  const slice = sliceOf(jobs, parameters);
-  const { cpu, memory, gpus } = resourcesOf(slice, parameters);
+  checkProfiles(jobs);
+  const { slice, node, cpu, memory, gpus } = sizedSlice(jobs, parameters);
+  const isRecorded = idleIn(jobs).length > 0;
   const measured = [cpu, memory, gpus].filter((each) => each !== undefined);
   const [users, queues, likes, parents] = [OWNERS, QUEUES, KINDS, PARENTS].map((fields) =>
     classesBy(slice, fields),
@@ -29,7 +33,11 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
   ).codes;
 
   const shares = measured.map((resource) => sharesOf(slice, resource));
-  if (!memory) shares.splice(1, 0, syntheticMemory(shares[0], kinds, random));
+  const standIn = () =>
+    isRecorded
+      ? shares[0].map((share) => share * NEGLIGIBLE_MEMORY)
+      : syntheticMemory(shares[0], kinds, random);
+  if (!memory) shares.splice(1, 0, standIn());
   const runtimes = runtimesOf(slice, parameters.length);
   const { runtime } = runtimes;
   const scarcest = greatest(shares, (each) => sum(each, (size, task) => size * runtime[task]));
@@ -38,8 +46,10 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
     { runtime, size: scarcest ?? shares[0] },
     parameters.load * parameters.servers,
   );
-  const profileOptions = { kinds, usages: usagesOf(context), noise: parameters.noise, random };
-  const uses = USES.map((use) => profilesOf(slice, use, profileOptions));
+  const shapes = { kinds, usages: usagesOf(context), noise: parameters.noise, random };
+  const uses = USES.map((use) =>
+    isRecorded ? recordedProfiles(slice, use) : madeUpProfiles(use, shapes),
+  );
 
   const tasks = kinds.map((kind, order): Task => {
     const request = shares.map((each) => each[order]);
@@ -68,21 +78,30 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
   const sources: Source[] = [
     slice.sources.jobs,
     slice.sources.cpu,
-    slice.sources.memory ?? {
-      input: "Memory",
-      standing: "synthetic",
-      detail: "requests drawn for each class, around the same share of a server as its CPU",
-    },
-    ...uses.flatMap((use) => use.sources),
+    slice.sources.memory ??
+      (isRecorded
+        ? assumed("Memory", "never a constraint, as the log does not record it")
+        : synthetic(
+            "Memory",
+            "requests drawn for each class, around the same share of a server as its CPU",
+          )),
+    ...uses.slice(0, isRecorded && !memory ? 1 : 2).flatMap((use) => use.sources),
+    ...(isRecorded && shapes.usages
+      ? [assumed("Series", "not used, as the log records its jobs' own use")]
+      : []),
     runtimes.source,
     arrivals.source,
     {
       input: "Cluster",
       standing: "assumed",
-      detail: `${counted(parameters.servers, "server")} with ${listed.format(sizes)}, shared by ${by("user", users)} in ${by("queue", queues)} of equal guarantees`,
+      detail: `${counted(parameters.servers, "server")} with ${listed.format(sizes)}${node ? `, like the commonest node ${node}` : ""}, shared by ${by("user", users)} in ${by("queue", queues)} of equal guarantees`,
     },
   ];
-  const unused = [...(memory ? [] : ["serverMemory"]), ...(gpus ? [] : ["serverGpus"])];
+  const unused = [
+    ...(memory ? [] : ["serverMemory"]),
+    ...(gpus ? [] : ["serverGpus"]),
+    ...(isRecorded ? ["noise"] : []),
+  ];
   return { tasks, sources, unused, users };
 }
 

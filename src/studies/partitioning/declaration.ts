@@ -1,6 +1,7 @@
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { ownValues } from "../inputs/needs";
 import { amount, assumption, count, SLICE_FIELDS } from "../inputs/parameters";
 
 const list = (defaultValue: string, label: string, help: string) =>
@@ -78,6 +79,10 @@ export const partitioning = declareStudy({
   own: "this general model, which shows the trade-off and does not reproduce that method",
   method: (jobs) =>
     `split the work of one of ${jobs} into blocks, and gave them to unequal workers`,
+  needs: [
+    ownValues(assumptions, ["speeds"], "speeds"),
+    ownValues(assumptions, ["transfer", "bandwidths"], "transfer times"),
+  ],
   reads: SLICE_FIELDS,
   assumptions,
   metrics,

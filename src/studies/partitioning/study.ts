@@ -104,15 +104,17 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   answer({ scores, detail }) {
     const { held } = detail.runs[scores.method.id];
-    const change = (id: string) => scores.effect("makespan", id);
     const shares =
       held.length > 6
         ? `${Math.min(...held)} to ${Math.max(...held)}`
         : listed.format(held.map(formatNumber));
-    return [
-      `With ${shares} blocks the workers finish in ${scores.text("makespan")}, which ${change("by-speed")} against a split by speed alone.`,
-      `Compared with an equal split, it ${change("equal")}. No split of these blocks is quicker. The trace sets only how long a block takes.`,
-    ];
+    return {
+      sentence: `With ${shares} blocks the workers finish in ${scores.versus("makespan", "by-speed", "when split by speed alone")}.`,
+      chart: "makespan",
+      more: [
+        `Compared with an equal split, it ${scores.effect("makespan", "equal")}. No split of these blocks is quicker. The trace sets only how long a block takes.`,
+      ],
+    };
   },
 
   tables: ({ detail: { workers, runs }, scores, clock }) => [

@@ -2,7 +2,9 @@ import { z } from "../../trace/zod";
 import { TASK_TYPES } from "../allocation/parameters";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { ownColumns } from "../inputs/needs";
 import {
+  alteration,
   amount,
   assumption,
   cap,
@@ -41,13 +43,15 @@ const assumptions = {
     { unit: "duration" },
   ),
   ...TASK_TYPES,
-  noise: assumption(
-    amount(0.2, 3),
-    "Uncertainty",
-    "The standard deviation of the logarithm of run times and power, from day to day.",
-    {
-      sweep: "0, 0.1, 0.2, 0.4, 0.8",
-    },
+  noise: alteration(
+    assumption(
+      amount(0.2, 3),
+      "Uncertainty",
+      "The standard deviation of the logarithm of run times and power, from day to day.",
+      {
+        sweep: "0, 0.1, 0.2, 0.4, 0.8",
+      },
+    ),
   ),
   reward: assumption(
     amount(3, 1000),
@@ -94,6 +98,7 @@ export const provisioning = declareStudy({
     `chose a fleet by a two-stage linear program on some days of ${jobs}, and scored it on others`,
   tables: [MACHINES],
   solves: true,
+  needs: [ownColumns(MACHINES, ["price"], "rents")],
   reads: SLICE_FIELDS,
   assumptions,
   repeats: 3,

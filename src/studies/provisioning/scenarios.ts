@@ -6,7 +6,7 @@ import { InputError } from "../../trace/errors";
 import { counted, formatDuration, formatNumber } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import { timeSources, timesOf, workTypes } from "../allocation/bag";
-import type { Source } from "../frame/sources";
+import { type Source, synthetic } from "../frame/sources";
 import type { TrialContext } from "../frame/study";
 import { fromTrace, wholeOf } from "../inputs/slice";
 import { tableOf } from "../inputs/table-rows";
@@ -41,7 +41,7 @@ const ratesOf = cached((jobs: Jobs, types: number, period: number) => {
 
 export function scenariosOf(context: TrialContext, parameters: Assumptions) {
   const { jobs, random } = context;
-  const { period = defaultPeriod(jobs), types, affinity } = parameters;
+  const { period = defaultPeriod(jobs), types, affinity = 0, noise: spread = 0 } = parameters;
   const table = tableOf(MACHINES, context, parameters, [
     ...(parameters.limits === "table" ? (["count"] as const) : []),
     ...(["speed", "idle", "busy", "price", "failures"] as const),
@@ -90,7 +90,7 @@ export function scenariosOf(context: TrialContext, parameters: Assumptions) {
     throw new InputError(
       `Days times task types times machine types come to ${formatNumber(variables)}, and the limit is ${formatNumber(MOST_VARIABLES)}. Take fewer of one.`,
     );
-  const noise = logNormalDraws(random, 0, parameters.noise);
+  const noise = logNormalDraws(random, 0, spread);
   const scenarioOf = (day: number): Scenario => ({
     rates: log.rates[day],
     hours: hours.map((row) => row.map((time) => time * noise())),
@@ -105,11 +105,7 @@ export function scenariosOf(context: TrialContext, parameters: Assumptions) {
       `of ${counted(all.length, "period")} of ${formatDuration(period)}, of which ${planned.length} are drawn to plan on and ${scored.length} ${isLater ? "later ones" : "others"} to score on`,
     ),
     ...timeSources(hours.length, affinity),
-    {
-      input: "Run times and power",
-      standing: "synthetic",
-      detail: "vary at random from day to day",
-    },
+    ...(spread > 0 ? [synthetic("Run times and power", "vary at random from day to day")] : []),
     table.source,
   ];
   return {

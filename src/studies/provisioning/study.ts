@@ -1,6 +1,6 @@
 import { greatest, mean, sum } from "d3-array";
 import type { Solve } from "../../math/linear-program";
-import { counted, formatNumber, listed } from "../../trace/format";
+import { formatNumber, listed } from "../../trace/format";
 import type { Policy } from "../frame/scores";
 import { byPolicy, runEachPolicy, type Study } from "../frame/study";
 import type { Assumptions, MetricId } from "./declaration";
@@ -95,28 +95,28 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     };
   },
 
-  answer({ scores, detail: { names, runs } }) {
+  answer({ scores, parameters, detail: { names, runs } }) {
     const { fleet } = runs[scores.method.id];
     const rented = names.flatMap((name, j) =>
       fleet[j] > 0 ? `${formatNumber(fleet[j])} ${name}` : [],
     );
     const profitOf = (id: string) => scores.text("profit", id);
-    const size = `about ${counted(Math.ceil(scores.mean("machines")), "machine")}`;
-    const outcome =
-      scores.mean("profit") < 0
-        ? `The plan rents ${size}, but on days not used for planning it loses ${formatNumber(-scores.mean("profit"))} per hour`
-        : `Rent ${size}: on days not used for planning that earns ${scores.text("profit")} per hour`;
+    const profit = scores.mean("profit");
     const whose =
       scores.repeats > 1
-        ? `That is the mean of ${scores.repeats} draws of the days to plan on. The first draw's fleet has ${formatNumber(sum(fleet))}:`
+        ? `These are means of ${scores.repeats} draws of the days to plan on. The first draw's fleet has ${formatNumber(sum(fleet))}:`
         : "The fleet is";
-    return [
-      scores.mean("machines") > 0
-        ? `${outcome}, and leaves ${scores.text("unserved")} of the work unserved.`
-        : "Rent nothing: within these rewards and caps, no whole machine earns its rent and power.",
-      ...(rented.length > 0 ? [`${whose} ${listed.format(rented)}.`] : []),
-      `Planning for the mean day earns ${profitOf("mean")}, for the peak ${profitOf("peak")}, and knowing each day in advance ${profitOf("foresight")}.`,
-    ];
+    return {
+      sentence: `If a task earns ${formatNumber(parameters.reward)} times its rent, the best number of machines to rent is ${scores.text("machines")}.`,
+      chart: "machines",
+      more: [
+        scores.mean("machines") > 0
+          ? `On days not used for planning, that ${profit < 0 ? "loses" : "earns"} ${formatNumber(Math.abs(profit))} per hour, and leaves ${scores.text("unserved")} of the work unserved.`
+          : "Within these rewards and caps, no whole machine earns its rent and power.",
+        ...(rented.length > 0 ? [`${whose} ${listed.format(rented)}.`] : []),
+        `Planning for the mean day earns ${profitOf("mean")}, for the peak ${profitOf("peak")}, and knowing each day in advance ${profitOf("foresight")}.`,
+      ],
+    };
   },
 
   tables: (outcome) => [fleetsTable(outcome)],

@@ -2,6 +2,7 @@ import { DAY } from "../../math/calendar";
 import { z } from "../../trace/zod";
 import { declareStudy, type ParametersOf } from "../frame/declare";
 import type { Metric } from "../frame/scores";
+import { unrecorded } from "../inputs/needs";
 import { assumption, choice, count, SLICE_FIELDS, slice, usageSeries } from "../inputs/parameters";
 
 const sla = (defaultValue: string, label: string, help: string) =>
@@ -84,6 +85,7 @@ export const slaColocation = declareStudy({
   method: () =>
     "packed periodic SLAs onto rate-monotonic hosts, with and without safe rewriting, and shared each host's cost in proportion",
   beside: usageSeries("Series of CPU use, each of which becomes customers"),
+  needs: [unrecorded("SLAs")],
   reads: [...SLICE_FIELDS, "wait", "user"],
   assumptions,
   repeats: 10,

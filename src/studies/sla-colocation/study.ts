@@ -1,6 +1,6 @@
 import { max, sum } from "d3-array";
 import { columnsOf } from "../../figures/table";
-import { counted, formatNumber } from "../../trace/format";
+import { counted } from "../../trace/format";
 import type { Policy } from "../frame/scores";
 import { runEachPolicy, type Study } from "../frame/study";
 import { checkOf, checkSentences } from "./checker";
@@ -49,20 +49,18 @@ export const study: Study<Assumptions, MetricId, Detail> = {
   },
 
   answer({ scores, detail: { before, after, isSettled } }) {
-    const saved = scores.mean("hosts", "unchanged") - scores.mean("hosts");
-    const effect =
-      Math.abs(saved) < SLACK
-        ? "saves no host"
-        : `${saved > 0 ? "saves" : "costs"} ${formatNumber(Math.abs(saved))} ${Math.abs(saved) === 1 ? "host" : "hosts"}`;
     const whoPay = (sign: number) =>
       after.filter((each, id) => sign * (each - before[id]) > SLACK).length;
-    return [
-      `Safe rewriting ${effect}: it takes ${scores.text("hosts")} for ${counted(after.length, "customer")}, against ${scores.text("hosts", "unchanged")} with their SLAs unchanged and ${scores.text("hosts", "fixed")} in fixed sizes.`,
-      `No packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat rewriting lowers the payments of ${counted(whoPay(-1), "customer")}, and raises those of ${whoPay(1)}.`,
-      ...(isSettled
-        ? []
-        : ["The customers' moves between hosts had not settled after 100 rounds."]),
-    ];
+    return {
+      sentence: `With safe rewriting, the number of hosts for ${counted(after.length, "customer")} is ${scores.versus("hosts", "unchanged", "with their SLAs unchanged")}.`,
+      chart: "hosts",
+      more: [
+        `Fixed sizes take ${scores.text("hosts", "fixed")}, and no packing can do with fewer than ${scores.text("lowerBound")}. In the first repeat rewriting lowers the payments of ${counted(whoPay(-1), "customer")}, and raises those of ${whoPay(1)}.`,
+        ...(isSettled
+          ? []
+          : ["The customers' moves between hosts had not settled after 100 rounds."]),
+      ],
+    };
   },
 
   furtherFindings: ({ parameters }) => ({ Checker: checkSentences(checkOf(parameters)) }),

@@ -2,6 +2,7 @@ import type { Analysis } from "../../contracts/analysis";
 import { parametersOf } from "../../contracts/parameters";
 import type { Figure } from "../../figures/figure";
 import type { Menu } from "../../figures/presentation";
+import type { Table } from "../../figures/table";
 import type { StudyId } from "../../project/catalogue";
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
@@ -85,6 +86,13 @@ function withLabels(message: string, study: Analysis): string {
   );
 }
 
+const withLabelsIn = (findings: Table, study: Analysis): Table => ({
+  ...findings,
+  rows: findings.rows.map((row) =>
+    row.topic === "Basis" ? { ...row, finding: withLabels(String(row.finding), study) } : row,
+  ),
+});
+
 function Results({
   study,
   figures,
@@ -93,11 +101,15 @@ function Results({
 }: PresentedBy<StudyId> & { study: Analysis }) {
   const [zoom, setZoom] = useZoom(study.id);
   const { findings, policies, sweep, others = [] } = tables;
-  const { compared = [], swept = [], explaining = [] } = figures;
+  const { answer = [], compared = [], swept = [], explaining = [] } = figures;
   const wide = explaining.filter(({ zoomBounds }) => zoomBounds);
   return (
     <>
-      <Findings table={findings} />
+      <Findings table={findings && withLabelsIn(findings, study)} />
+      <Figures
+        figures={answer}
+        className={(answer[0]?.y.bands?.length ?? 0) > 5 ? "roomy" : "low"}
+      />
       <Figures figures={swept} className="roomy" />
       <Figures
         figures={compared.filter(({ missing }) => !missing)}

@@ -1,7 +1,7 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "@playwright/test";
 
-const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex]";
+const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex]:not(.cm-scroller)";
 /** Tab enters these once, and the arrow keys do the rest. */
 const GROUPS = "[role=radiogroup], [role=tablist], [role=menu]";
 /** The rules of axe whose outcome a theme can change. */
@@ -42,7 +42,8 @@ function startInspection([CONTROLS, GROUPS]) {
   function noteFocus() {
     const focused = document.activeElement;
     if (!unreached.delete(focused.closest(GROUPS) ?? focused)) return;
-    if (getComputedStyle(focused).outlineStyle === "none") fault(focused, "shows no focus");
+    const outlined = focused.closest(".cm-editor") ?? focused;
+    if (getComputedStyle(outlined).outlineStyle === "none") fault(focused, "shows no focus");
     const { left, top, width, height } = focused.getBoundingClientRect();
     const isOnTop = (share) =>
       focused.contains(document.elementFromPoint(left + share * width, top + share * height));

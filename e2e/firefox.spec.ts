@@ -158,6 +158,7 @@ test("in Firefox, a worker that cannot start is reported, and many can follow it
 
 test("in Firefox, a module runs, and reaches neither the network nor stored work @slow", async ({
   app,
+  faults,
 }) => {
   const { url, module, expectFailed } = await escapeAttempt();
   await app.page.goto(url);
@@ -166,4 +167,6 @@ test("in Firefox, a module runs, and reaches neither the network nor stored work
   await app.click("Run");
   const alert = await app.page.waitForSelector('[role="dialog"] [role="alert"]');
   await expectFailed(app.page, await alert.evaluate(({ textContent }) => textContent));
+  // Firefox reports each blocked request as an error of the page.
+  expect(faults.splice(0).filter((fault) => !/blocked .*\/leak /.test(fault))).toEqual([]);
 });

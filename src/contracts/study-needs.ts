@@ -17,7 +17,7 @@ const alterations = (study: Declaration) =>
 const unmetOwnNeeds = ({ study }: Declaration, open: OpenData) =>
   (study?.needs ?? []).filter((need) => !need.isMet(open));
 
-/** Everything that keeps a study from stating a finding. */
+/** What keeps a study from stating a finding. Alterations count only once its own needs are met. */
 export function unmetNeeds(study: Declaration, open: OpenData): Need[] {
   const own = unmetOwnNeeds(study, open);
   const unaltered = alterations(study).map(
@@ -28,7 +28,8 @@ export function unmetNeeds(study: Declaration, open: OpenData): Need[] {
       isMet: ({ parameters }) => !(Number(parameters[name]) > 0),
     }),
   );
-  return [...own, ...[REAL_LOG, ...unaltered].filter((need) => !need.isMet(open))];
+  const others = own.length > 0 ? [REAL_LOG] : [REAL_LOG, ...unaltered];
+  return [...own, ...others.filter((need) => !need.isMet(open))];
 }
 
 /** The parameters, with a value for each alteration that is unset. */

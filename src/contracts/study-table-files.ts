@@ -82,7 +82,7 @@ export function rowsFromFile<Key extends string>(
     ...Object.fromEntries(converted.map(({ key, cells }) => [key, cells[i]])),
   }));
 
-  const lacking = table.fields.filter((field) => !found.has(field));
+  const lacking = table.fields.filter((field) => !found.has(field) && !field.isOptional);
   const blanks = converted.flatMap(({ cells }) => cells.filter((cell) => amountIn(cell) === ""));
   const ignored = others
     .filter((column) => ![...found.values()].includes(column))

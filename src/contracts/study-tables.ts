@@ -14,6 +14,8 @@ export interface NumberField<Key extends string> {
   min: number;
   max: number;
   isWhole?: boolean;
+  /** A study does without it, so a file that lacks it needs no remark. */
+  isOptional?: boolean;
   /** The default for an empty cell, given the row's earlier fields. NaN lets the study decide. */
   defaults(row: Record<string, number>): number;
 }

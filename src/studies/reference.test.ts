@@ -20,14 +20,18 @@ describe.skipIf(!DATA)("studies of real data", () => {
       const rows = tableOf(made, "policies").map(({ policy, role, ...metrics }) =>
         JSON.stringify(metrics),
       );
-      expect(Object.values(made.result.values).filter(Number.isNaN), id).toEqual([]);
+      const unknown = Object.entries(made.result.values).filter(([, value]) => Number.isNaN(value));
+      expect(
+        unknown.filter(([name]) => !name.startsWith("memory")),
+        id,
+      ).toEqual([]);
       expect(new Set(rows).size, id).toBeGreaterThan(2);
     }
   });
 
   test.each([
     ["google/task_events", "measured", "synthetic"],
-    ["parquet/opendc-surf-week", "measured", "measured"],
+    ["parquet/opendc-surf-week", "assumed", "measured"],
     ["alibaba/batch_task-selected-head.csv", "measured", "synthetic"],
   ])("stages leave less idle than fixed allocations on %s", async (path, memory, use) => {
     const workspace = await (path.endsWith(".csv") ? open(path) : merged(path));

@@ -97,7 +97,7 @@ test("a budget and a power cap are kept, and one that cannot be is explained", a
     /No schedule was found within 1 kWh.*none can take under/,
   );
   await expect(studied({ powerCap: 2 })).rejects.toThrow("The machines draw 2.38 kW when idle");
-  expect((await studied({ markUp: 0.5 })).tables[0].rows[0].finding).toContain(
+  expect((await studied({ markUp: 0.5 })).tables[0].rows[1].finding).toContain(
     "leaving the machines idle",
   );
 });

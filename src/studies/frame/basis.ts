@@ -59,7 +59,7 @@ export function basisOf(lacks: Lacks): string[] {
     "These numbers show how the method works, and say nothing about your cluster.",
     unrecorded.length > 0
       ? `A finding would need real ${listed.format(unrecorded)}, which no log records.`
-      : `For a finding, ${lacks.map(({ how }) => how).join("; and ")}.`,
+      : `For a finding, ${lacks.map(({ how }) => how).join("; ")}.`,
   ];
 }
 

@@ -73,7 +73,8 @@ test("a sweep's point is the study run with that value, however its parts are sh
     (await run(new Workspace(TRACE), "fpga", given)).result.tables,
   );
   const alone = await run(new Workspace(TRACE), "fpga", { ...SMALL, patience: 0 });
-  expect(tableOf(pooled, "sweep")[0]).toMatchObject({ value: 0, ...alone.result.values });
+  const { demonstration, ...metrics } = alone.result.values;
+  expect(tableOf(pooled, "sweep")[0]).toMatchObject({ value: 0, ...metrics });
 });
 
 test("a sweep goes on past a value that is impossible, and values need a sweep", async () => {

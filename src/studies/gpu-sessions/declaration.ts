@@ -138,7 +138,7 @@ export const gpuSessions = declareStudy({
     {
       input: "jobs on one GPU or part of one",
       standIn: "made-up 3D sessions",
-      how: "open a log with jobs on one GPU or part of one, and leave `sessions` at recorded",
+      how: "take `sessions` from a log with jobs on one GPU or part of one",
       isMet: ({ recorded, parameters }) =>
         recorded.includes("jobs on one GPU") && parameters.sessions !== "made-up",
     },

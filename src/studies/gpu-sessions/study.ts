@@ -168,14 +168,14 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   answer({ scores, parameters, detail: { peak, recorded } }) {
     const pool = counted(parameters.gpus, "GPU");
-    const needed = scores.versus("gpusNeeded", "dedicated", "with a GPU each");
+    const needed = `${counted(scores.mean("gpusNeeded"), "GPU")}, against ${scores.text("gpusNeeded", "dedicated")} with a GPU each`;
     const chart = "gpusNeeded";
     if (recorded)
       return {
-        sentence: `To start over 95% of ${counted(recorded.jobs, "small GPU job")} at once, the number of shared GPUs needed is ${needed}.`,
+        sentence: `For under 5% of ${counted(recorded.jobs, "small GPU job")} to find no GPU free, sharing needs ${needed}.`,
         chart,
         more: [
-          `These jobs take one GPU or part of one, and up to ${formatNumber(peak)} would run together. With ${pool}, sharing turns away ${scores.text("rejected")}.`,
+          `These jobs take one GPU or part of one, and up to ${formatNumber(peak)} would run together. A pool of ${pool} would turn away ${scores.text("rejected")}.`,
           recorded.isMetered
             ? "Sharing assumes that they fit in a GPU's memory together, which the log does not record."
             : "The log does not record how busy they kept their GPUs, so only parts of a GPU are shared.",
@@ -184,7 +184,7 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     return {
       sentence: Number.isNaN(scores.mean(chart))
         ? "No number of GPUs is enough for statistical admission, since one kind of session overloads a GPU by itself."
-        : `To reject under 5% of the sessions, the number of GPUs that statistical admission needs is ${needed}.`,
+        : `To reject under 5% of the sessions, statistical admission needs ${needed}.`,
       chart,
       more: [
         `With ${pool}, it rejects ${scores.text("rejected")}, and quality is poor for ${scores.text("poorTime")} of the time spent interacting. Best effort rejects ${scores.text("rejected", "best-effort")}, with poor quality for ${scores.text("poorTime", "best-effort")} of that time.`,

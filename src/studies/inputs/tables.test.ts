@@ -65,7 +65,7 @@ test("what a file lacks or has too much is said", async () => {
     "type,vCPUs,notes\nsmall,2,old\nlarge,8,new\n",
     INSTANCES,
   );
-  expect(rows[1]).toEqual({ name: "large", cores: 8, speed: 1, price: 0.4 });
+  expect(rows[1]).toMatchObject({ name: "large", cores: 8, speed: 1, price: 0.4 });
   expect(source.detail).toContain(
     'defaults are used for Speed and Price an hour; "notes" is not used',
   );

@@ -103,6 +103,7 @@ export const INSTANCES: StudyTable<"cores" | "speed" | "price" | "memory" | "gpu
       units: [[/\bMi?B\b/i, 1 / 1024]],
       min: 0.001,
       max: 1e6,
+      isOptional: true,
       defaults: () => NaN,
     },
     {
@@ -111,7 +112,8 @@ export const INSTANCES: StudyTable<"cores" | "speed" | "price" | "memory" | "gpu
       heading: /^(?!.*(mem|ram|model|type)).*gpus?\b/i,
       min: 0,
       max: 1000,
-      defaults: () => 0,
+      isOptional: true,
+      defaults: () => NaN,
     },
   ],
   defaults: [

@@ -1,4 +1,4 @@
-import { greatest, groups, max, mean, sum } from "d3-array";
+import { groups, max, mean, range, sort, sum } from "d3-array";
 import { inferNodes } from "../../engines/cluster/infer/nodes";
 import { MILLI, nodesOf } from "../../engines/cluster/nodes";
 import { cached } from "../../math/cache";
@@ -13,44 +13,54 @@ import type { Assumptions } from "./declaration";
 import { idleIn } from "./idle";
 
 const TASKS_PER_SERVER = 8;
+const JOBS_SAMPLED = 2000;
 
-/** The cluster's commonest kind of node, from its description or else from the log's hosts. */
+/**
+ * The cluster's commonest kind of node that half of the jobs fit, from its description or else from
+ * the log's hosts.
+ */
 const commonestNode = cached((jobs: Jobs, cluster?: Cluster) => {
   checkTables({ nodes: cluster?.nodes });
   const canInfer = hasNodes(jobs) && jobs.has("processors") && jobs.has("wait");
-  const { cpus, memory, gpus } = nodesOf(cluster?.nodes ?? (canInfer ? inferNodes(jobs) : []));
-  const kinds = groups(cpus.keys(), (node) => [cpus[node], memory[node], gpus[node]].join());
-  const node = greatest(kinds, ([, all]) => all.length)?.[1][0];
-  if (node === undefined) return undefined;
+  const nodes = nodesOf(cluster?.nodes ?? (canInfer ? inferNodes(jobs) : []));
+  const [cpus, gpus] = jobs.valuesOf("processors", "gpus");
+  const memory = jobs.values(jobs.has("requestedMemory") ? "requestedMemory" : "memory");
+  const all = Array.from(nodes.cpus, (milli, i) => ({
+    cpu: milli / MILLI,
+    memory: nodes.memory[i],
+    gpus: nodes.gpus[i] / MILLI,
+  }));
+  const fits = (node: (typeof all)[0], job: number) =>
+    cpus[job] <= node.cpu && !(memory[job] > node.memory || gpus[job] > node.gpus);
+  const sample = range(0, jobs.count, Math.ceil(jobs.count / JOBS_SAMPLED));
+  const node = sort(
+    groups(all, (each) => Object.values(each).join()),
+    ([, alike]) => -alike.length,
+  )
+    .map(([, [first]]) => first)
+    .find((each) => sample.filter((job) => fits(each, job)).length >= sample.length / 2);
   const whose = cluster?.nodes ? "in the cluster's description" : "that the log's hosts show";
-  return { cpu: cpus[node] / MILLI, memory: memory[node], gpus: gpus[node] / MILLI, whose };
+  return node && { ...node, whose, fits: (job: number) => fits(node, job) };
 });
 
 /**
  * The jobs to replay, and the servers' resources. Where use is recorded, only jobs that record it are
- * taken. Where the nodes are known, a server is the commonest, and only jobs that fit it are taken.
+ * taken. Where the nodes are known, a server is one of them, and only jobs that fit it are taken.
  */
 export function sizedSlice(jobs: Jobs, given: Assumptions) {
   const [first] = idleIn(jobs);
   const use = first && recordedUse(jobs, first.id);
-  const recording = use && {
-    keeps: (job: number) => use.shareOf(job) >= 0,
-    that: "record their use",
-  };
   const isSized = given.serverCpu ?? given.serverMemory ?? given.serverGpus;
-  const node = isSized ? undefined : commonestNode(jobs, given.cluster);
-  const [runtime, cpus, gpus] = jobs.valuesOf("runtime", "processors", "gpus");
-  const memory = jobs.values(jobs.has("requestedMemory") ? "requestedMemory" : "memory");
-  const fitting = node && {
-    keeps: (job: number) =>
-      cpus[job] <= node.cpu &&
-      !(memory[job] > node.memory || gpus[job] > node.gpus) &&
-      (recording?.keeps(job) ?? runtime[job] * cpus[job] > 0),
-    that: `${recording ? `${recording.that} and ` : ""}fit one node`,
-  };
-  const isOnNodes = fitting && runtime.some((_, job) => fitting.keeps(job));
-  const slice = sliceOf(jobs, given, isOnNodes ? fitting : recording);
-  const server = isOnNodes ? node : undefined;
+  const server = isSized ? undefined : commonestNode(jobs, given.cluster);
+  const slice = sliceOf(jobs, given, {
+    keeps: (job) => (!use || use.shareOf(job) >= 0) && (!server || server.fits(job)),
+    that: [use && "record their use", server && "fit one node"].filter(Boolean).join(" and "),
+  });
+  // With neither its use nor a server's size known, memory would bind only because it was sized to.
+  const ignoresMemory =
+    use &&
+    !recordedUse(jobs, "memory") &&
+    !((given.serverMemory ?? server?.memory ?? NaN) < Infinity);
 
   const largest = (requests: Float64Array) => max(requests) ?? 0;
   const defaultCpu =
@@ -85,17 +95,18 @@ export function sizedSlice(jobs: Jobs, given: Assumptions) {
       requests: slice.cpu,
       capacity: given.serverCpu ?? defaultCpu,
     } as Resource,
-    memory:
-      slice.memory &&
-      other(
-        {
-          name: "memory",
-          parameter: "serverMemory",
-          unit: slice.memoryUnit,
-          requests: slice.memory,
-        },
-        server?.memory,
-      ),
+    memory: ignoresMemory
+      ? undefined
+      : slice.memory &&
+        other(
+          {
+            name: "memory",
+            parameter: "serverMemory",
+            unit: slice.memoryUnit,
+            requests: slice.memory,
+          },
+          server?.memory,
+        ),
     gpus:
       largest(held) > 0
         ? other(

@@ -78,9 +78,9 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
   const sources: Source[] = [
     slice.sources.jobs,
     slice.sources.cpu,
-    slice.sources.memory ??
+    (memory && slice.sources.memory) ??
       (isRecorded
-        ? assumed("Memory", "never a constraint, as the log does not record it")
+        ? assumed("Memory", "never a constraint, as the log does not record its use")
         : synthetic(
             "Memory",
             "requests drawn for each class, around the same share of a server as its CPU",
@@ -94,11 +94,11 @@ export function tasksOf(context: TrialContext, parameters: Assumptions) {
     {
       input: "Cluster",
       standing: "assumed",
-      detail: `${counted(parameters.servers, "server")} with ${listed.format(sizes)}${node ? `, like the commonest node ${node}` : ""}, shared by ${by("user", users)} in ${by("queue", queues)} of equal guarantees`,
+      detail: `${counted(parameters.servers, "server")} with ${listed.format(sizes)}${node ? `, like a node ${node}` : ""}, shared by ${by("user", users)} in ${by("queue", queues)} of equal guarantees`,
     },
   ];
   const unused = [
-    ...(memory ? [] : ["serverMemory"]),
+    ...(slice.memory ? [] : ["serverMemory"]),
     ...(gpus ? [] : ["serverGpus"]),
     ...(isRecorded ? ["noise"] : []),
   ];

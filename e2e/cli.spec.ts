@@ -84,7 +84,7 @@ test("bad input exits with 1, and a wrong call with 2", () => {
     [["run", "astrology", LOG], 2, "no analysis called astrology"],
     [["run", "simulate", LOG, "--set", "load=0"], 2, "load cannot be 0"],
     [["run", "summary", LOG, "--where", "wait >"], 2, "Cannot read the expression"],
-    [["convert", LOG, "--to", "pdf"], 2, "csv, swf"],
+    [["convert", LOG, "--to", "pdf"], 2, "csv, parquet, swf"],
     [["replay", LOG, "--out", scratch()], 1, "is not a Queuelore project"],
     [["replay", "missing.json", "--out", scratch()], 1, "missing.json does not exist"],
     [["serve"], 2, "The commands are"],

@@ -199,3 +199,24 @@ test("a matrix has the study of its makespan", async ({ app }) => {
     ["3", "0"],
   ]);
 });
+
+test("the list says which studies can be answered, and a demonstration is marked until they can", async ({
+  app,
+  page,
+}) => {
+  await app.open(saved("bare.csv", "id,submit,runtime,processors\n1,0,900,1\n2,60,1200,2\n"));
+  await app.view("Studies");
+  const entry = page.getByRole("listitem").filter({ hasText: "temporary cloud cluster" });
+  await expect(entry).toContainText("Demonstration only A finding needs your own prices.");
+  await app.view("temporary cloud cluster");
+  await expect(app.card("Findings")).toContainText("Demonstration with example prices: on demand");
+  await app.button("Export Cost").first().click();
+  expect(String(await app.exported("SVG"))).toContain("Demonstration, not a finding");
+  await page.keyboard.press("Escape");
+
+  await app.drop(saved("prices.csv", "Name,Cores,Price\nSmall,4,0.3\nLarge,8,0.7\n"));
+  await expect(app.card("Findings")).toContainText("On demand, 2 jobs cost");
+  await expect(app.card("Findings")).not.toContainText("emonstration");
+  await app.view("All studies");
+  await expect(entry).toContainText("Can be answered");
+});

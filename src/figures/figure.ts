@@ -144,8 +144,8 @@ export type Layer = {
   uses?: string[];
 } /** Layers are drawn over each other unless they are `stacked`, or stand `beside` each other in bands. */ & (
   | { kind: "bars"; along: "x" | "y"; marks: Bar[]; stacked?: boolean; beside?: boolean }
-  /** With a radius of 0, only the points' texts are drawn. */
-  | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean }
+  /** With a radius of 0, only the points' texts are drawn: centred on them, or just `after` them. */
+  | { kind: "points"; radius: number; marks: Point[]; ringed?: boolean; after?: boolean }
   /**
    * A `guide` is thin and has no legend. A `plain` one has no dots, however few its points. With
    * `steps`, a point's value holds up to the next (`post`), or from the one before (`pre`).

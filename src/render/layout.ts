@@ -52,7 +52,7 @@ export function legendOf({ layers, y, camera }: Figure): Layer[] {
 
 /** The axis with grid lines: the value axis of bars, and the rows of a dot plot. */
 export function ruledAxis({ layers, y }: Figure): "x" | "y" | undefined {
-  if (!y.bands || layers.some(({ kind }) => kind === "points")) return "y";
+  if (!y.bands || layers.some((layer) => layer.kind === "points" && !layer.after)) return "y";
   return layers.some(({ kind }) => kind === "heat") ? undefined : "x";
 }
 

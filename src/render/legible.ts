@@ -12,7 +12,8 @@ export function legibleLayers(figure: Figure, plot: Plot, type: TextMetrics): La
     if (layer.kind !== "points" || !isTextOnly(layer)) return layer;
     const marks = layer.marks.flatMap((mark) => {
       const half = type.width(mark.text ?? "") / 2;
-      const x = Math.max(half, Math.min(to.x(mark.x) - plot.left, plot.width - half));
+      const wanted = to.x(mark.x) - plot.left + (layer.after ? half + type.size / 2 : 0);
+      const x = Math.max(half, Math.min(wanted, plot.width - half));
       const y = to.y(mark.y);
       const touches = (other: (typeof taken)[number]) =>
         Math.abs(other.x - x) < other.half + half + type.size / 5 &&

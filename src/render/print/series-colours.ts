@@ -1,3 +1,4 @@
+import { isTextOnly } from "../../figures/figure-data";
 import {
   CATEGORY_COLOURS,
   type Colour,
@@ -49,6 +50,7 @@ export function sharedColours(figures: Figure[], chosen: Map<string, Colour>[]) 
     colours.set(name, freeColour(takenBy(conflicts), wanted));
 
   return (layer: Layer, panel: number): Layer => {
+    if (isTextOnly(layer)) return layer;
     const [owner = layer.name] =
       [...panels[panel]].find(([, panelColours]) => panelColours === layer.colour) ?? [];
     const colour =

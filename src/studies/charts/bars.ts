@@ -40,7 +40,7 @@ export function stackedFigure(
 }
 
 /** The room for a value beside its bar, as a share of the axis. */
-const VALUE_ROOM = 0.16;
+const VALUE_ROOM = 0.2;
 
 /** Writes each row's value after the `end` of its marks. A value is hidden with its row's layer. */
 export function withValues(
@@ -52,10 +52,9 @@ export function withValues(
   const to = Math.max(x.to, x.from + ((max(ends) ?? 0) - x.from) / (1 - VALUE_ROOM));
   const texts = rows.flatMap(({ name, value }, row): Layer[] => {
     if (!Number.isFinite(value)) return [];
-    const place = { x: ends[row] + (VALUE_ROOM * (to - x.from)) / 2, y: row + 0.5 };
     const { group } = layers.find((layer) => layer.name === name) ?? {};
-    const marks = [{ ...place, text: formatValue(value, x.unit, clock) }];
-    return [{ kind: "points", radius: 0, name, group, colour: "ink", marks }];
+    const marks = [{ x: ends[row], y: row + 0.5, text: formatValue(value, x.unit, clock) }];
+    return [{ kind: "points", radius: 0, after: true, name, group, colour: "ink", marks }];
   });
   return { ...figure, x: { ...x, to }, layers: [...layers, ...texts] };
 }

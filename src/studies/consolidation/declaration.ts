@@ -135,9 +135,9 @@ export const consolidation = declareStudy({
     ownValues(
       assumptions,
       ["cpuInterference", "networkInterference", "mixedInterference"],
-      "interference",
+      "figures of interference",
     ),
-    ownValues(assumptions, ["idlePower", "busyPower"], "power"),
+    ownValues(assumptions, ["idlePower", "busyPower"], "figures of power"),
   ],
   reads: [...SLICE_FIELDS, ...RECORDED_USE_FIELDS],
   assumptions,

@@ -104,7 +104,7 @@ export function implement(
         ],
       };
       const remarks = [
-        ...sources.slice(0, 1).map(({ detail }) => `We took ${detail}.`),
+        ...sources.slice(0, 1).map(({ input, detail }) => `${input}: ${detail}.`),
         ...methodsRemark(lacks),
         `The method follows ${declaration.study?.after}.`,
       ];

@@ -37,7 +37,7 @@ export const idleFigure = (jobs: Jobs): Figure =>
     CAPTION,
     jobs.clock,
     { x: { label: "Share of the reserved time left idle", unit: "share" }, y: "Resource" },
-    idleIn(jobs).map(({ id, idle }) => ({ name: ROWS[id], colour: "all", value: idle })),
+    idleIn(jobs).map(({ id, idle }) => ({ name: ROWS[id], colour: "selected", value: idle })),
   );
 
 export const idleTable = (jobs: Jobs): Table => ({

@@ -77,7 +77,7 @@ export const slaColocation = declareStudy({
   id: "sla-colocation",
   title: "Rewriting SLAs",
   question: "Which SLA rewrites are safe, how many hosts do they save, and who pays what?",
-  heading: "sharing",
+  heading: "illustrative",
   takes: ["jobs", "series"],
   after: "Ishakian, Bestavros and Kfoury's MorphoSys",
   others: "The supply bound for unknown alignment follows Shin and Lee.",

@@ -45,3 +45,8 @@ test("a lone spike raises no alarm", () => {
   const alarms = trials((i) => (i === 120 ? 30 : 0)).flat();
   expect(alarms.filter((i) => i >= 120 && i < 125).length).toBeLessThanOrEqual(1);
 });
+
+test("values that keep switching between two levels raise an alarm at few of the switches", () => {
+  const switching = simulated(5000, (_, i, noise) => 5 * (Math.floor(i / 8) % 2) + noise / 10);
+  expect(alarmsIn(switching).length).toBeLessThan(5000 / 8 / 5);
+});

@@ -1,9 +1,7 @@
-import { SortedWindow } from "./recent";
-
 const DIFFERENCES = 100;
 const MIN_NOISE = 0.05;
-/** The median absolute difference of two independent standard normal values. */
-const MEDIAN_DIFFERENCE = 0.954;
+/** The share of an alarm's rise in the limit that is left after each further value. */
+const CAUTION_KEPT = 0.98;
 
 export interface DetectorConstants {
   fast: number;
@@ -29,7 +27,8 @@ export function differenceVariance({ fast: a, slow: b }: DetectorConstants): num
 
 /**
  * Raises an alarm when a fast and a slow smoother differ for several consecutive values. After
- * Lazarević and Sacks.
+ * Lazarević and Sacks. The limit tunes itself: it follows the noise, and rises for a while after
+ * each alarm, so that values which keep changing do not keep raising alarms.
  */
 export class TwoSmoothers {
   latest = NaN;
@@ -40,8 +39,10 @@ export class TwoSmoothers {
   /** What the difference had to exceed. There is none during the warm-up. */
   limit = NaN;
   readonly #constants: DetectorConstants;
-  readonly #steps = new SortedWindow(DIFFERENCES);
+  readonly #squaredSteps: number[] = [];
   #seen = 0;
+  /** Grows by 1 with each alarm, and fades. */
+  #caution = 0;
   #run?: { sign: number; length: number; sum: number; fast: number; slow: number };
 
   constructor(constants: DetectorConstants) {
@@ -52,11 +53,10 @@ export class TwoSmoothers {
   add(y: number): boolean {
     const { threshold, runLength, warmUp } = this.#constants;
     if (this.#seen === 0) this.fast = this.slow = y;
-    else this.#steps.add(Math.abs(y - this.latest));
+    else this.#squaredSteps[(this.#seen - 1) % DIFFERENCES] = (y - this.latest) ** 2;
     this.latest = y;
-    const noise = Math.max(MIN_NOISE, this.#steps.median / MEDIAN_DIFFERENCE);
-    if (++this.#seen > warmUp)
-      this.limit = threshold * noise * Math.sqrt(differenceVariance(this.#constants));
+    if (++this.#seen > warmUp) this.limit = (1 + this.#caution) * threshold * this.#deviation();
+    this.#caution *= CAUTION_KEPT;
 
     let before = { fast: this.fast, slow: this.slow };
     let sign = this.#smooth(before, y);
@@ -72,7 +72,20 @@ export class TwoSmoothers {
     if (++this.#run.length < runLength) return false;
     this.fast = this.slow = this.#run.sum / runLength;
     this.#run = undefined;
+    this.#caution++;
     return true;
+  }
+
+  /**
+   * The deviation of the smoothers' difference. It comes from the mean squared step, because the
+   * median step is near 0 for values that often jump between levels, and makes every jump an alarm.
+   */
+  #deviation(): number {
+    const steps = this.#squaredSteps;
+    let sum = 0;
+    for (let i = 0; i < steps.length; i++) sum += steps[i];
+    const noise = Math.max(MIN_NOISE, Math.sqrt(sum / steps.length / 2));
+    return noise * Math.sqrt(differenceVariance(this.#constants));
   }
 
   /** Gives the sign of the difference if that exceeds the limit, and otherwise 0. */

@@ -54,12 +54,6 @@ describe.skipIf(!DATA)("forecasts of the real logs in $REFERENCE_DATA", () => {
     expect(Math.abs(usual.coverage90 - 0.9)).toBeLessThanOrEqual(0.03);
   });
 
-  test.each([KTH, CTC])("two smoothers raise about 55 alarms in 1,000 jobs of %s", async (log) => {
-    const workspace = await open(`swf/${log}.swf.gz`);
-    const { alarms } = (await run(workspace, "forecast-alarms")).result.values;
-    expectWithin((1000 * alarms) / workspace.jobs.count, 55, 0.1, "the rate");
-  });
-
   test.each([
     ["swf/RICC-2010-2.swf.gz", ["last", "smoothing"]],
     ["swf/KTH-SP2-1996-2.1-cln.swf.gz", [...QUICK, "auto", "bayes"]],

@@ -1,6 +1,7 @@
 import { FigureCard, FigureCards } from "../chart/FigureCard";
 import { ZoomBar } from "../chart/ZoomBar";
 import { TableCard } from "../components/DataTable";
+import { Findings } from "../components/Findings";
 import { Stats } from "../components/Stats";
 import { useFirstRuns } from "../state/runs";
 import { usePresentation } from "../state/use-presentation";
@@ -34,13 +35,14 @@ export function AlarmsView() {
   useFirstRuns("forecast-alarms", [{}]);
   const [zoom, setZoom] = useZoom("forecast-alarms");
   const shown = usePresentation("forecast-alarms", { zoom, options: CLASS_OPTIONS });
-  const { classes, overall, ofClass } = shown.tables;
+  const { findings, classes, overall, ofClass } = shown.tables;
   const { smoothers, difference, response, horizon, widening } = shown.figures;
   const { x, zoomBounds } = smoothers ?? {};
   const isWhole = x?.from === 0 && x.to === zoomBounds?.[1];
   const classField = useClassField(classes);
   return (
     <Page analysisId="forecast-alarms" shown={shown} {...classField}>
+      <Findings table={findings} />
       <TableCard table={overall} />
       <div className="beside">
         <TableCard table={classes} className="list" onPick={() => setZoom(undefined)} />

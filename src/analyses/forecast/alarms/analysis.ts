@@ -22,6 +22,7 @@ export function present([view]: AlarmsRun[], viewport: Viewport) {
   return {
     tables: {
       classes: { ...byClass, hint: "Mean accuracy with and without the response to alarms" },
+      ...tablesCalled(result.tables, "findings"),
       overall: tablesCalled(result.tables, "responses").responses,
       ofClass: responseTable(jobs, result.model, name, members),
     },

@@ -24,7 +24,7 @@ const parameters = z.object({
   }),
   threshold: parameter(z.number().positive().default(DEFAULT_CONSTANTS.threshold), {
     label: "Threshold",
-    help: "How many deviations the smoothers must be apart.",
+    help: "How many deviations the smoothers must be apart. Each alarm raises it for a while.",
   }),
   runLength: parameter(z.int().min(1).max(100).default(DEFAULT_CONSTANTS.runLength), {
     label: "Run length",
@@ -47,6 +47,11 @@ export const forecastAlarms = declareAnalysis({
     alarms: { label: "Alarms", unit: "count" },
     accuracy: { label: "Accuracy with the response", unit: "number" },
     accuracyWithout: { label: "Accuracy without the response", unit: "number" },
+    accuracyAfter: { label: "Accuracy just after alarms, with the response", unit: "number" },
+    accuracyAfterWithout: {
+      label: "Accuracy just after alarms, without the response",
+      unit: "number",
+    },
     meanAbsoluteError: { label: "Mean absolute error with the response", unit: "duration" },
     meanAbsoluteErrorWithout: {
       label: "Mean absolute error without the response",
@@ -60,5 +65,5 @@ export const forecastAlarms = declareAnalysis({
   refinements: ["class"],
   reads: ({ by }) => forecastFields(by),
   method: ({ by, watch }, jobs) =>
-    `watched the ${watch === "errors" ? "forecast errors" : "run times"} of each ${by} in ${jobs} with a fast and a slow smoother, after Lazarević and Sacks, and restarted its forecasts at each alarm`,
+    `watched the ${watch === "errors" ? "forecast errors" : "run times"} of each ${by} in ${jobs} with a fast and a slow smoother, after Lazarević and Sacks, and after each alarm forecast from the jobs since the change`,
 });

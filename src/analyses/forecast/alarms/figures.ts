@@ -1,10 +1,9 @@
 import {
-  ClassState,
-  FULL_HORIZON,
-  horizonAfter,
+  RESPONSE_JOBS,
   twoSmootherDetector,
   wideningAfter,
-} from "../../../engines/prediction/per-class/class-state";
+} from "../../../engines/prediction/per-class/alarms";
+import { ClassState } from "../../../engines/prediction/per-class/class-state";
 import { ALL_MODELS } from "../../../engines/prediction/per-class/models";
 import { logOf } from "../../../engines/prediction/predictor";
 import { linearAxis, logAxis, signedAxis } from "../../../figures/charts/axes";
@@ -30,8 +29,8 @@ const detectorStates = cached((jobs: Jobs, rows: Uint32Array, parameters: Alarms
   const runtime = jobs.numbers("runtime");
   const detector = new TwoSmoothers(parameters);
   const state = new ClassState(ALL_MODELS, twoSmootherDetector(parameters, detector));
-  const [value, fast, slow, difference, limit, sinceAlarm] = Array.from(
-    { length: 6 },
+  const [value, fast, slow, difference, limit, sinceAlarm, horizon] = Array.from(
+    { length: 7 },
     () => new Float64Array(rows.length),
   );
   for (const [i, job] of rows.entries()) {
@@ -41,12 +40,13 @@ const detectorStates = cached((jobs: Jobs, rows: Uint32Array, parameters: Alarms
     slow[i] = Math.exp(detector.slow);
     difference[i] = detector.difference;
     limit[i] = detector.limit || 0;
-    sinceAlarm[i] = state.sinceAlarm;
+    sinceAlarm[i] = state.response?.sinceAlarm ?? Infinity;
+    horizon[i] = state.response?.horizon ?? 0;
   }
-  return { value, fast, slow, difference, limit, sinceAlarm };
+  return { value, fast, slow, difference, limit, sinceAlarm, horizon };
 });
 
-/** Alarms can be only a few jobs apart, so the figures start zoomed in on this many jobs. */
+/** A response lasts only a few jobs, so the figures start zoomed in on this many jobs. */
 const FIRST_SHOWN = 300;
 const MAX_MARKERS = 500;
 const WATCHED = { runtimes: ["Run time", "duration"], errors: ["Error", "ratio"] } as const;
@@ -142,10 +142,10 @@ export function alarmFigures(view: AlarmsRun, all: Uint32Array, name: string, vi
     ),
     horizon: figure(
       "horizon",
-      "Forecast horizon",
-      `How many unfinished jobs use the class's forecast; at ${FULL_HORIZON}, all do`,
-      linearAxis("Jobs", "count", [FULL_HORIZON]),
-      [line("Horizon", "selected", since.map(horizonAfter))],
+      "Horizon after an alarm",
+      "How many jobs since the change the forecast rests on; at 0, it is the usual forecast",
+      linearAxis("Jobs", "count", [parameters.runLength + RESPONSE_JOBS]),
+      [line("Horizon", "selected", part("horizon"))],
     ),
     widening: figure(
       "widening",

@@ -8,17 +8,22 @@ import {
   partProgress,
 } from "../../../engines/prediction/forecasting";
 import {
+  type ChangeDetector,
+  RESPONSE_JOBS,
   threeSigmaDetector,
   twoSmootherDetector,
-} from "../../../engines/prediction/per-class/class-state";
+} from "../../../engines/prediction/per-class/alarms";
 import { ALL_MODELS } from "../../../engines/prediction/per-class/models";
-import { type AlarmOptions, perClass } from "../../../engines/prediction/per-class/per-class";
+import { perClass } from "../../../engines/prediction/per-class/per-class";
+import type { Predictor } from "../../../engines/prediction/predictor";
 import { forecastNotes } from "../../../engines/prediction/scored";
-import { scoresOf } from "../../../engines/prediction/scores";
+import { type Scores, scoresOf } from "../../../engines/prediction/scores";
+import { findingsTable } from "../../../figures/findings";
 import type { Table } from "../../../figures/table";
-import { gather } from "../../../math/order";
+import { gather, indicesWhere } from "../../../math/order";
 import { numberColumn } from "../../../trace/columns";
 import { UsageError } from "../../../trace/errors";
+import { counted } from "../../../trace/format";
 import type { Jobs } from "../../../trace/jobs";
 import { chosenClass, forecastClasses, scoreColumns } from "../tables";
 import type { AlarmsParameters } from "./declaration";
@@ -29,6 +34,8 @@ export interface Response {
   issued: IssuedForecasts;
   /** 1 on a job whose end raised an alarm in its narrowest class. */
   alarms: Float64Array;
+  /** 1 on a job that was submitted while that class was responding to an alarm. */
+  isAfterAlarm: Uint8Array;
 }
 
 /** Scores each response on the jobs in `members`, or on all jobs. */
@@ -43,12 +50,10 @@ export function responseTable(
     alarms: sum(members ? gather(alarms, members) : alarms),
     ...scoresOf(jobs, issued, members),
   }));
-  const change = rows[0].accuracy - rows[1].accuracy;
-  const verdict = `${change > 0 ? "raises" : "lowers"} accuracy by ${Math.abs(change).toFixed(3)}`;
   return {
     id: members ? "responses-of-class" : "responses",
     title: `Effect of the alarm response: ${of}`,
-    hint: `Responding to the two smoothers' alarms ${Math.abs(change) < 0.0005 ? "leaves accuracy unchanged" : verdict}`,
+    hint: `Responding to the two smoothers' alarms ${effectOf(rows[0], rows[1])}`,
     clock: jobs.clock,
     columns: scoreColumns({ detector: ["Detector", "text"], alarms: ["Alarms", "count"] }, rows),
     rows,
@@ -68,46 +73,83 @@ export function run(
     );
   const classes = forecastClasses(jobs, parameters.by);
   chosenClass(jobs, classes, parameters.class);
-  const makeDetector = () => twoSmootherDetector(parameters);
-  const reactions = Object.entries<AlarmOptions>({
-    "Two smoothers": { makeDetector },
-    None: {},
-    "Two smoothers, keeping the horizon": { makeDetector, ignoresHorizon: true },
-    "Three sigma": { makeDetector: () => threeSigmaDetector(parameters) },
+  const detectors = Object.entries({
+    "Two smoothers": () => twoSmootherDetector(parameters),
+    None: undefined,
+    "Three sigma": () => threeSigmaDetector(parameters),
   });
   const model =
     earlier ??
-    reactions.map(([name, reaction], i) => ({
+    detectors.map(([name, make], i) => ({
       name,
-      ...respond(jobs, classes.by, reaction, partProgress(onProgress, i, reactions.length)),
+      ...respond(jobs, classes.by, make, partProgress(onProgress, i, detectors.length)),
     }));
   const table = responseTable(jobs, model, "all jobs");
   const [responding, without] = table.rows;
+  const afterAlarms = indicesWhere(jobs.count, (job) => model[0].isAfterAlarm[job]);
+  const after = model.slice(0, 2).map(({ issued }) => scoresOf(jobs, issued, afterAlarms));
+  const verdict = verdictOn(responding.alarms, table.rows, after);
   return {
     values: {
       alarms: responding.alarms,
       accuracy: responding.accuracy,
       accuracyWithout: without.accuracy,
+      accuracyAfter: after[0].accuracy,
+      accuracyAfterWithout: after[1].accuracy,
       meanAbsoluteError: responding.meanAbsoluteError,
       meanAbsoluteErrorWithout: without.meanAbsoluteError,
     },
-    tables: [table],
+    tables: [findingsTable(jobs.clock, { "The response": verdict }), table],
     columns: { alarm: numberColumn("Alarm", "count", model[0].alarms) },
     notes: [
       ...forecastNotes(jobs, classes.by),
-      "The forecasts are those of the predictor auto. An alarm restarts the class's models, widens its intervals, and lets only its first few unfinished jobs use its forecast; the others use the broader class's.",
+      `The forecasts are those of the predictor auto. After an alarm, and until ${RESPONSE_JOBS} more of its jobs have ended, a class is forecast from its jobs since the change, and its intervals are widened.`,
     ],
     model,
   };
 }
 
-function respond(jobs: Jobs, by: string, reaction: AlarmOptions, onProgress: OnProgress) {
-  const predictor = perClass(jobs, by, ALL_MODELS, reaction);
+function respond(
+  jobs: Jobs,
+  by: string,
+  makeDetector: (() => ChangeDetector) | undefined,
+  onProgress: OnProgress,
+) {
+  const predictor = perClass(jobs, by, ALL_MODELS, makeDetector);
+  const responseOf = (job: number) => predictor.ladderOf(job).at(-1)?.response;
   const alarms = new Float64Array(jobs.count);
-  const learn: typeof predictor.learn = (job, runtime, now) => {
-    predictor.learn(job, runtime, now);
-    if (predictor.ladderOf(job).at(-1)?.sinceAlarm === 0) alarms[job] = 1;
+  const isAfterAlarm = new Uint8Array(jobs.count);
+  const watched: Predictor = {
+    ...predictor,
+    forecast(job, now) {
+      if (responseOf(job)?.horizon) isAfterAlarm[job] = 1;
+      return predictor.forecast(job, now);
+    },
+    learn(job, runtime, now) {
+      predictor.learn(job, runtime, now);
+      if (responseOf(job)?.sinceAlarm === 0) alarms[job] = 1;
+    },
   };
-  const { issued } = issueForecasts(jobs, calibrated(jobs, { ...predictor, learn }), onProgress);
-  return { issued, alarms };
+  const { issued } = issueForecasts(jobs, calibrated(jobs, watched), onProgress);
+  return { issued, alarms, isAfterAlarm };
+}
+
+/** How the response changes accuracy, to three decimals. */
+function effectOf(responding: Scores, without: Scores): string {
+  const change = responding.accuracy - without.accuracy;
+  if (!(Math.abs(change) >= 0.0005)) return "leaves accuracy unchanged";
+  return `${change > 0 ? "raises" : "lowers"} accuracy by ${Math.abs(change).toFixed(3)}`;
+}
+
+/** Whether the response helped on this log. Each pair has the scores with it and without it. */
+function verdictOn(alarms: number, overall: Scores[], after: Scores[]): string[] {
+  if (alarms === 0) return ["No class raised an alarm, so there was nothing to respond to."];
+  const rate = `${counted(alarms, "alarm")} came from ${counted(overall[0].jobs, "job")}, or ${((1000 * alarms) / overall[0].jobs).toFixed(1)} in 1,000.`;
+  if (after[0].jobs === 0)
+    return ["No class submitted a job just after its alarm, so the response is untested.", rate];
+  return [
+    `The response ${effectOf(overall[0], overall[1])} over all jobs, and ${effectOf(after[0], after[1])} on the ${counted(after[0].jobs, "job")} submitted just after an alarm.`,
+    rate,
+    `A job is just after an alarm if fewer than ${RESPONSE_JOBS} of its class's jobs had ended since.`,
+  ];
 }

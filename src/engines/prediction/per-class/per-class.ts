@@ -3,16 +3,11 @@ import type { Jobs } from "../../../trace/jobs";
 import { classLadder } from "../class-ladder";
 import { vagueForecast } from "../log-normal";
 import { capped, logOf, type Predictor, take } from "../predictor";
-import { type ChangeDetector, ClassState, LEAST_RESIDUALS, wideningAfter } from "./class-state";
+import { type ChangeDetector, wideningAfter } from "./alarms";
+import { ClassState, LEAST_RESIDUALS } from "./class-state";
 import type { ModelId } from "./models";
 
 const LEAST_HISTORY = 5;
-
-/** What raises a class's alarms, and whether they shorten its horizon. */
-export interface AlarmOptions {
-  makeDetector?: () => ChangeDetector;
-  ignoresHorizon?: boolean;
-}
 
 export interface PerClass extends Predictor {
   ladderOf(job: number): ClassState[];
@@ -23,45 +18,38 @@ export function perClass(
   jobs: Jobs,
   classes: string,
   models: ModelId[],
-  { makeDetector, ignoresHorizon }: AlarmOptions = {},
+  makeDetector?: () => ChangeDetector,
 ): PerClass {
   const request = jobs.numbers("requestedTime");
   const ladderOf = classLadder(jobs, classes, () => new ClassState(models, makeDetector?.()));
   const issued = new Map<number, number>();
 
-  function leave(job: number): ClassState[] {
-    const ladder = ladderOf(job);
-    for (const state of ladder) state.unfinished--;
-    return ladder;
-  }
-
   return {
     ladderOf,
     forecast(job) {
       const ladder = ladderOf(job);
-      const isReady = (state: ClassState) =>
-        state.count >= LEAST_HISTORY && (ignoresHorizon || state.isWithinHorizon);
-      const rung = Math.max(0, ladder.findLastIndex(isReady));
-      const { next, sinceAlarm } = ladder[rung];
+      const rung = Math.max(
+        0,
+        ladder.findLastIndex(({ count }) => count >= LEAST_HISTORY),
+      );
+      const { next, response } = ladder[rung];
       const point = capped(Math.exp(next) || request[job] || HOUR, request[job]);
       issued.set(job, Math.log(point));
-      for (const state of ladder) state.unfinished++;
       const errors = ladder.findLast(
         ({ residuals }, i) => i <= rung && residuals.ascending.length >= LEAST_RESIDUALS,
       );
       if (!errors) return vagueForecast(point);
-      const forecast = errors.around(point, wideningAfter(sinceAlarm));
+      const forecast = errors.around(point, response && wideningAfter(response.sinceAlarm));
       if (rung < ladder.length - 1)
         forecast.fallback = "come from a broader class than the job's own";
       return forecast;
     },
     learn(job, runtime) {
       const forecast = take(issued, job) ?? NaN;
-      for (const state of leave(job)) state.add(logOf(runtime), forecast);
+      for (const state of ladderOf(job)) state.add(logOf(runtime), forecast);
     },
     forget(job) {
       issued.delete(job);
-      leave(job);
     },
   };
 }

@@ -45,6 +45,11 @@ export function present(runs: SimulationRun[], viewport: Viewport) {
   const fidelity = all.find(({ onNodes }) => onNodes?.fidelity)?.onNodes?.fidelity;
   const trust = fidelity ? [fidelity.verdict, ...fidelity.details] : [];
   const cautions = [...new Set(runs.flatMap(({ result }) => result.model.cautions ?? []))];
+  const findings = findingsTable(runs[0].jobs.clock, {
+    ...verdictsOf(runs),
+    Trust: trust,
+    "Your columns": cautions,
+  });
   // Only a replay on nodes has the last page.
   const count = PAGES.length - Number(!all.some(({ onNodes }) => onNodes));
   const sought = viewport.only?.figure ?? viewport.seek;
@@ -66,13 +71,20 @@ export function present(runs: SimulationRun[], viewport: Viewport) {
       ...tables,
       pools: byPool(all),
       machine: machines(runs, refusals),
-      findings:
-        trust.length + cautions.length > 0
-          ? findingsTable(runs[0].jobs.clock, { Trust: trust, "Your columns": cautions })
-          : undefined,
+      findings: findings.rows.length > 0 ? findings : undefined,
     },
     pages: { page, count },
   };
+}
+
+/** A paragraph for each run that has a verdict. It names its run if there are several such. */
+function verdictsOf(runs: SimulationRun[]): Record<string, string[]> {
+  const judged = runs.filter(({ result }) => result.model.verdict?.length);
+  const topics = judged.map(({ label, result }) => {
+    const [first, ...rest] = result.model.verdict ?? [];
+    return [`${label} against EASY`, [judged.length > 1 ? `${label}: ${first}` : first, ...rest]];
+  });
+  return Object.fromEntries(topics);
 }
 
 /** Which machine each run replayed. Runs with the same one share a paragraph. */

@@ -32,6 +32,8 @@ export interface Simulation {
   machine: string[];
   /** Sentences on the user's own columns that it relied on. */
   cautions?: string[];
+  /** Sentences on how the policy compares with its baseline, if it has one. */
+  verdict?: string[];
   onNodes?: OnNodes;
 }
 

@@ -13,6 +13,7 @@ import {
   metricsTable,
   poolsTable,
 } from "./comparison";
+import { hybridVerdict } from "./hybrid-verdict";
 import { meanMetrics } from "./metrics";
 import type { Simulation } from "./model";
 import { mediansOf } from "./on-nodes/replays";
@@ -32,6 +33,12 @@ export function run(
   const { fidelity, replays = [simulated] } = onNodes ?? {};
   const trust = fidelity ? [fidelity.verdict, ...fidelity.details] : [];
   const cautions = describeOwnColumns(jobs, [parameters]);
+  const verdict = parameters.policy === "hybrid" ? hybridVerdict(jobs, parameters, model) : [];
+  const findings = findingsTable(jobs.clock, {
+    "Against EASY": verdict,
+    Trust: trust,
+    "Your columns": cautions,
+  });
   const notes = [
     ...trust.slice(0, 1),
     ...cautions,
@@ -74,9 +81,7 @@ export function run(
       correlation: fidelity?.correlation ?? NaN,
     },
     tables: [
-      ...(trust.length + cautions.length > 0
-        ? [findingsTable(jobs.clock, { Trust: trust, "Your columns": cautions })]
-        : []),
+      ...(findings.rows.length > 0 ? [findings] : []),
       metricsTable(jobs.clock, compared, asksForDeadlines(parameters)),
       ...(simulated.pools.length > 1 ? [poolsTable(jobs.clock, simulated, all, shared)] : []),
     ],
@@ -93,6 +98,6 @@ export function run(
     },
     notes: notes.filter((note) => typeof note === "string"),
     uses: [{ ...replayed.use, remarks: [...(replayed.use.remarks ?? []), ...trust.slice(0, 1)] }],
-    model: { ...model, cautions },
+    model: { ...model, cautions, verdict },
   };
 }

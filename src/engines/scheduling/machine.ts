@@ -104,12 +104,11 @@ export class Machine {
     return { shadowTime, extra: this.free + this.#running.freedBy(shadowTime) - width };
   }
 
-  /** The availability profile left by the running jobs, or by those for which `counts` is true. */
-  profile(counts: (job: number) => unknown = () => true): Profile {
+  /** The availability profile left by the running jobs. */
+  profile(): Profile {
     const [times, freed] = [[this.now], [0]];
     let held = 0;
     this.#running.scan((job) => {
-      if (!counts(job)) return true;
       if (held === 0 || times[times.length - 1] !== this.#plannedEnd[job])
         times.push(this.#plannedEnd[job]);
       held += this.width[job];

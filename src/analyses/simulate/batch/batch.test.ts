@@ -18,12 +18,9 @@ const EXAMPLE = [
 function batchOf(processors, pairs) {
   const [width, runtime] = [0, 1].map((i) => Float64Array.from(pairs, (pair) => pair[i]));
   const onePool = { pools: [{ processors }], poolOf: new Int32Array(pairs.length) };
-  return { ...onePool, processors, width, runtime, length: runtime, kept: 0 };
+  return { ...onePool, processors, width, runtime, length: runtime };
 }
-const emptyRoom = ({ processors }) => ({
-  all: new Profile([0], [processors]),
-  planned: new Profile([0], [processors]),
-});
+const emptyRoom = ({ processors }) => new Profile([0], [processors]);
 const under = (rule, batch) =>
   sum(startsInOrder(batch, RULES[rule].keysOf(batch))) + sum(batch.runtime);
 /** The sum of completion times when each job in turn takes its earliest gap. */

@@ -204,7 +204,7 @@ export function keptProcessorsFigures(
       ...frame,
       id: "kept",
       title: "Processors kept for backfilling",
-      hint: `Processors that the hybrid policy's plan had to leave free at the latest submission, averaged over ${step}`,
+      hint: `Processors on which the hybrid policy's unreliable jobs went before its plan, as set at the latest submission, averaged over ${step}`,
       tip: "Drag to zoom",
       y: linearAxis("Processors", "number", values),
       layers,

@@ -1,10 +1,12 @@
 import { seededRandom } from "../../../math/random";
 import { NONE, SortedJobs } from "../sorted-jobs";
-import { type Availability, gapFor, improveOrder, place } from "./planner";
+import { improveOrder, place } from "./planner";
 import type { Policy, PolicyContext } from "./policy";
 
-/** The latest submissions, whose mix decides how many processors are kept for backfilling. */
+/** The latest submissions, whose mix decides the unreliable jobs' share of the processors. */
 const WINDOW = 100;
+/** Half of all jobs outlast their median forecast, and each that does delays the plan behind it. */
+const PLANNED_QUANTILE = 0.9;
 
 interface HybridOptions {
   labels?: "learned" | "random" | "all" | "none";
@@ -32,7 +34,11 @@ function labeller(
   return { predictor, isReliable };
 }
 
-/** Plans the jobs whose forecasts are reliable, and backfills the others around them. After Naghshnejad and Singhal. */
+/**
+ * Plans the jobs whose forecasts are reliable, and backfills the others around them. After
+ * Naghshnejad and Singhal. The others go before the plan on their share of the machine, but the
+ * plan may use what they leave of it: held empty, the share makes the policy lose to EASY.
+ */
 export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) => {
   const { processors, submit, width, length, limit } = machine;
   const { ageing, depth, swaps } = hybridOptions;
@@ -40,14 +46,19 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
   const random = seededRandom(context.options.seed + 1);
   const [planned, kept, volume] = [0, 1, 2].map(() => new Float64Array(submit.length));
   Object.assign(context.records, { planned, kept });
-  const [byArrival, byWidth, toPlan, toBackfill] = [submit, width, volume, submit].map(
-    (keys) => new SortedJobs(keys),
-  );
+  const [byArrival, byWidth, toPlan, toBackfill, toShare] = [
+    submit,
+    width,
+    volume,
+    submit,
+    volume,
+  ].map((keys) => new SortedJobs(keys));
+  const queuesOf = (job: number) =>
+    planned[job] ? [byArrival, byWidth, toPlan] : [byArrival, byWidth, toBackfill, toShare];
   const fits = (job: number) => width[job] <= machine.free;
-  let [recentWidth, unreliableWidth] = [0, 0];
+  let [recentWidth, unreliableWidth, heldByUnreliable] = [0, 0, 0];
 
-  const keptNow = () =>
-    toBackfill.lowest === NONE ? 0 : Math.floor((unreliableWidth / recentWidth) * processors);
+  const share = () => Math.floor((unreliableWidth / recentWidth) * processors);
 
   function count(job: number, sign: number): void {
     recentWidth += sign * width[job];
@@ -57,61 +68,79 @@ export const hybrid: Policy<HybridOptions> = (machine, context, hybridOptions) =
   function pass(): void {
     if (byWidth.lowest === NONE || !fits(byWidth.lowest)) return;
     const { now } = machine;
-    const room: Availability = {
-      all: machine.profile(),
-      planned: machine.profile((job) => planned[job]),
-    };
-    const shapes = { processors, width, length, kept: keptNow() };
-    const started: number[] = [];
+    const room = machine.profile();
+    const booked = new Set<number>();
+    const startsNow = (job: number) => fits(job) && room.fitsNow(width[job], length[job]);
 
-    function book(job: number, time: number): void {
+    function book(job: number): void {
+      const time = place(room, job, machine);
+      booked.add(job);
       machine.noteReservation(job, time);
       if (time > now) return;
       machine.start(job);
-      started.push(job);
-    }
-    function reserve(job: number): void {
-      const time = place(room, job, { ...shapes, kept: 0 });
-      if (planned[job]) room.planned.take(width[job], time, time + length[job]);
-      book(job, time);
+      if (!planned[job]) heldByUnreliable += width[job];
     }
 
-    const aged = ageing ? byArrival.take(depth).filter((job) => now > submit[job] + ageing) : [];
-    for (const job of aged) reserve(job);
-    const isLeft = (job: number) => aged.length === 0 || job > aged[aged.length - 1];
-    const smallest = toPlan
-      .take(depth + aged.length)
-      .filter(isLeft)
-      .slice(0, depth);
-    // A better plan is worth the search only if it could start a job now.
-    const matters = smallest.some((job) => fits(job) && gapFor(room, job, shapes) === now);
-    const order = matters ? improveOrder(room, smallest, shapes, swaps, random) : smallest;
-    for (const job of order) book(job, place(room, job, shapes));
+    /** EASY's rule: starts the jobs that fit, and reserves for the first that does not. */
+    function backfill(queue: SortedJobs, isDue: (job: number) => boolean = () => true): void {
+      let hasReserved = false;
+      queue.scan((job) => {
+        if (!isDue(job)) return false;
+        if (booked.has(job)) return true;
+        const isBlocked = !startsNow(job);
+        if (!isBlocked || !hasReserved) book(job);
+        hasReserved ||= isBlocked;
+        return machine.free > 0;
+      });
+    }
 
-    let hasReserved = false;
-    toBackfill.scan((job) => {
-      if (!isLeft(job)) return true;
-      const startsNow = fits(job) && room.all.fitsNow(width[job], length[job]);
-      if (startsNow || !hasReserved) reserve(job);
-      hasReserved ||= !startsNow;
-      return machine.free > 0;
-    });
-    for (const job of started)
-      for (const each of [byArrival, byWidth, planned[job] ? toPlan : toBackfill]) each.remove(job);
+    function fillShare(): void {
+      const most = share();
+      toShare.scan((job) => {
+        if (heldByUnreliable + width[job] <= most && startsNow(job) && !booked.has(job)) book(job);
+        return heldByUnreliable < most && machine.free > 0;
+      });
+    }
+
+    function plan(): void {
+      const smallest = toPlan
+        .take(depth + booked.size)
+        .filter((job) => !booked.has(job))
+        .slice(0, depth);
+      // A better plan is worth the search only if it could start a job now.
+      const matters = smallest.some(startsNow);
+      const order = matters ? improveOrder(room, smallest, machine, swaps, random) : smallest;
+      for (const job of order) book(job);
+    }
+
+    if (ageing) backfill(byArrival, (job) => now > submit[job] + ageing);
+    if (toPlan.lowest !== NONE) {
+      fillShare();
+      plan();
+    }
+    backfill(toBackfill);
+    for (const job of booked)
+      if (!machine.isWaiting(job)) for (const queue of queuesOf(job)) queue.remove(job);
   }
 
   return {
     learners: [predictor],
-    ended: pass,
+    ended(job) {
+      if (!planned[job]) heldByUnreliable -= width[job];
+      pass();
+    },
     submitted(job) {
       const { point, quantile } = predictor.forecast(job, machine.now);
+      const request = context.hasRequest(job) ? limit[job] : undefined;
       planned[job] = Number(isReliable(job));
-      length[job] = planned[job] ? point : context.hasRequest(job) ? limit[job] : quantile(0.95);
-      volume[job] = length[job] * width[job];
+      length[job] = planned[job]
+        ? Math.min(quantile(PLANNED_QUANTILE), request ?? Infinity)
+        : (request ?? quantile(0.95));
+      volume[job] = (planned[job] ? length[job] : point) * width[job];
       count(job, 1);
       if (job >= WINDOW) count(job - WINDOW, -1);
-      for (const each of [byArrival, byWidth, planned[job] ? toPlan : toBackfill]) each.add(job);
-      kept[job] = keptNow();
+      for (const queue of queuesOf(job)) queue.add(job);
+      kept[job] = share();
       pass();
     },
   };

@@ -2,51 +2,21 @@ import type { Random } from "../../../math/random";
 import type { Seconds } from "../../../trace/metrics";
 import type { Profile } from "../profile";
 
-/** Availability profiles: after all jobs, and after the planned jobs alone. */
-export interface Availability {
-  all: Profile;
-  planned: Profile;
-}
-
 export interface JobShapes {
-  processors: number;
   width: Float64Array;
   length: Float64Array;
-  /** The processors that planned jobs must leave to the others, unless one needs them for itself. */
-  kept: number;
-}
-
-/** The start of a job's earliest gap. */
-export function gapFor(
-  { all, planned }: Availability,
-  job: number,
-  shapes: JobShapes,
-  from?: Seconds,
-): Seconds {
-  const width = shapes.width[job];
-  const length = shapes.length[job];
-  const needed = Math.min(shapes.processors, width + shapes.kept);
-  let start = all.earliest(width, length, from);
-  while (shapes.kept > 0) {
-    const allowed = planned.earliest(needed, length, start);
-    if (allowed === start) break;
-    start = all.earliest(width, length, allowed);
-  }
-  return start;
 }
 
 /** Puts a job in its earliest gap, and gives its start. */
-export function place(room: Availability, job: number, shapes: JobShapes, from?: Seconds): Seconds {
-  const start = gapFor(room, job, shapes, from);
-  const end = start + shapes.length[job];
-  if (shapes.kept > 0) room.planned.take(shapes.width[job], start, end);
-  room.all.take(shapes.width[job], start, end);
+export function place(room: Profile, job: number, { width, length }: JobShapes, from?: Seconds) {
+  const start = room.earliest(width[job], length[job], from);
+  room.take(width[job], start, start + length[job]);
   return start;
 }
 
 /** Tries random swaps of two jobs, and keeps those that lower the planned wait. */
 export function improveOrder(
-  room: Availability,
+  room: Profile,
   first: number[],
   shapes: JobShapes,
   swaps: number,
@@ -54,17 +24,16 @@ export function improveOrder(
 ) {
   const { length } = first;
   // A job's delay is counted from the start that it would have alone, so that a poor plan shows early.
-  const order = first.map((job) => ({ job, alone: gapFor(room, job, shapes) }));
-  const copyOf = ({ all, planned }: Availability) => ({
-    all: all.copy(),
-    planned: shapes.kept > 0 ? planned.copy() : planned,
-  });
+  const order = first.map((job) => ({
+    job,
+    alone: room.earliest(shapes.width[job], shapes.length[job]),
+  }));
   /** The plan before each place in the order, and after the last. */
   const stages = [{ room, delay: 0 }];
 
   function restage(from: number): void {
     for (let i = from; i < length; i++) {
-      const next = copyOf(stages[i].room);
+      const next = stages[i].room.copy();
       const { job, alone } = order[i];
       stages[i + 1] = {
         room: next,
@@ -74,7 +43,7 @@ export function improveOrder(
   }
 
   function isBetter(from: number): boolean {
-    const [trial, least] = [copyOf(stages[from].room), stages[length].delay];
+    const [trial, least] = [stages[from].room.copy(), stages[length].delay];
     let { delay } = stages[from];
     for (let i = from; i < length && delay < least; i++)
       delay += place(trial, order[i].job, shapes, order[i].alone) - order[i].alone;

@@ -28,6 +28,6 @@ export function hybridVerdict(
   return [
     `In this replay hybrid ${outcome} EASY on mean bounded slowdown, with ${ours} against ${theirs}.`,
     `Its mean wait is ${waits("meanWait")}, and its longest wait ${waits("maxWait")}.`,
-    "One replay does not show that a difference is real, or that the learned labels cause it. To test both, run repeats (Is it real?) with easy; hybrid, labels=random; hybrid.",
+    "On the public logs tried, its learned labels did no measurably better than random ones. One replay proves little, so test both comparisons with repeats (Is it real?) and the policies easy; hybrid, labels=random; hybrid.",
   ];
 }

@@ -162,7 +162,9 @@ function axisLines(name: "x" | "y", axis: Axis, ticks: Tick[]): string[] {
 
 function annotations(layer: Layer): string[] {
   const isAfter = layer.kind === "points" && layer.after;
-  const free = isAfter ? '(4, 0), textcoords="offset points", va="center"' : 'ha="center", va="center"';
+  const free = isAfter
+    ? '(4, 0), textcoords="offset points", va="center"'
+    : 'ha="center", va="center"';
   const place = isTextOnly(layer) ? free : '(3, 3), textcoords="offset points"';
   return (layer.kind === "points" ? layer.marks : []).flatMap(({ text, x, y }) =>
     text ? `axes.annotate(${python(text)}, (${rounded(x)}, ${rounded(y)}), ${place})` : [],

@@ -1,4 +1,3 @@
-import { isTextOnly } from "../../figures/figure-data";
 import {
   CATEGORY_COLOURS,
   type Colour,
@@ -6,6 +5,7 @@ import {
   freeColour,
   type Layer,
 } from "../../figures/figure";
+import { isTextOnly } from "../../figures/figure-data";
 
 /** Maps series names to palette colours. Of layers that share a colour, the first non-band owns it. */
 function ownersIn({ layers }: Figure): Map<string, number> {

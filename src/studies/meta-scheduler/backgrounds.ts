@@ -19,14 +19,20 @@ const [LOAD_SPREADS, MEMORY_SPREADS] = [
 ];
 
 /** The hosts' background load and memory: from the given series, or made up. */
-export function backgroundsOf(context: TrialContext, parameters: Assumptions, tasksHaveMemory: boolean) {
+export function backgroundsOf(
+  context: TrialContext,
+  parameters: Assumptions,
+  tasksHaveMemory: boolean,
+) {
   const { random } = context;
   const { hosts, background = 0, backgroundMemory, persistence } = parameters;
   const usages = usagesOf(context);
   const generate = (spreads: number[], steps: number, step: number) =>
     syntheticSeries(spreads, { steps, step, persistence }, random);
   const machines = usages
-    ? shareOut(usages, hosts, random).map((each) => (tasksHaveMemory ? each : { ...each, memory: undefined }))
+    ? shareOut(usages, hosts, random).map((each) =>
+        tasksHaveMemory ? each : { ...each, memory: undefined },
+      )
     : range(hosts).map(
         (): Usage => ({
           name: "",
@@ -58,7 +64,12 @@ export function backgroundsOf(context: TrialContext, parameters: Assumptions, ta
       ? [{ input: "Host memory", standing: "measured", detail: "from the same series" } as const]
       : []),
     ...(usages && lacking > 0
-      ? [assumed("Host memory", `all free on ${counted(lacking, "host")}, as the log or the series lacks it`)]
+      ? [
+          assumed(
+            "Host memory",
+            `all free on ${counted(lacking, "host")}, as the log or the series lacks it`,
+          ),
+        ]
       : []),
     usages
       ? assumed(

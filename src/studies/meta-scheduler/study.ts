@@ -75,7 +75,11 @@ export const study: Study<Assumptions, MetricId, Detail> = {
 
   trial(context, parameters) {
     const slice = sliceOf(context.jobs, parameters);
-    const { backgrounds, sources, isMadeUp } = backgroundsOf(context, parameters, slice.memory !== undefined);
+    const { backgrounds, sources, isMadeUp } = backgroundsOf(
+      context,
+      parameters,
+      slice.memory !== undefined,
+    );
     const drawMemory = () => (isMadeUp ? Math.ceil(context.random() * MOST_SYNTHETIC_MEMORY) : 0);
     const memory = sharesOf(slice, {
       name: "memory",

@@ -119,7 +119,6 @@ test("the walk-through goes from five logs to a page, which a clean install make
   shell("mkdir kept && mv *.gz *.csv *.js kept");
   shell(remake);
   const text = String(shell("pdftotext -layout artefact/remade/paper.pdf -"));
-  if (process.env.KEEP_PAPER) cpSync(folder, process.env.KEEP_PAPER, { recursive: true });
   for (const words of ["Table 1:", "Figure 3:", "Geometric mean", ...rows.flat()])
     expect(text.replace(/\s/g, "")).toContain(words.replace(/\s/g, ""));
   expect(text).not.toContain("[?]");

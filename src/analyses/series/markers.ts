@@ -11,7 +11,7 @@ import { measuresOf, type SeriesRows } from "../../trace/series";
 const MAX_RINGS = 100;
 const MAX_LISTED = 1000;
 
-export const MARKER_RULE = `A sample is an anomaly if it lies outside the previous day's range by over a quarter of that range. Anomalies within an hour of each other are merged, and a figure marks the ${MAX_RINGS} strongest.`;
+export const MARKER_RULE = `A sample is an anomaly if it passes the range of all earlier values by 3% of that range, or if the hourly mean, the daily mean or the hourly variation (the mean change between samples) passes its own earlier range by 30%. Anomalies within six hours of each other are merged, and a figure marks the ${MAX_RINGS} strongest.`;
 
 export interface SeriesMarker extends Excursion {
   measure: string;
@@ -54,7 +54,7 @@ export function markersTable<Found extends Excursion>(
   return {
     id: "anomalies",
     title: "Anomalies",
-    hint: `Values well outside the previous day's range, from the second day on; strongest first${some}`,
+    hint: `New records of the value, its means or its variation, from the second day on; strongest first${some}`,
     tip: "Click a row to zoom to it",
     clock,
     sortable: true,
@@ -63,25 +63,27 @@ export function markersTable<Found extends Excursion>(
       to: ["To", "time"],
       ...Object.fromEntries(further.map(([key, [label]]) => [key, [label, "text"]])),
       samples: ["Samples", "count"],
-      value: ["Most extreme value", "number"],
-      low: ["Previous day's minimum", "number"],
-      high: ["Previous day's maximum", "number"],
+      signal: ["Record of", "text"],
+      value: ["Record", "number"],
+      low: ["Earlier minimum", "number"],
+      high: ["Earlier maximum", "number"],
     }),
     rows: markers.slice(0, MAX_LISTED).map((marker) => {
       const { from, to, samples, peak } = marker;
       const texts = Object.fromEntries(further.map(([key, [, textOf]]) => [key, textOf(marker)]));
-      return { from, to, ...texts, samples, value: peak.value, low: peak.low, high: peak.high };
+      const { signal, value, low, high } = peak;
+      return { from, to, ...texts, samples, signal, value, low, high };
     }),
   };
 }
 
 export function markerLayers(markers: Excursion[], clock: Clock): Layer[] {
-  const marks = markers.slice(0, MAX_RINGS).map(({ from, peak: { time, value, low, high } }) => ({
-    x: time,
-    y: value,
+  const marks = markers.slice(0, MAX_RINGS).map(({ from, peak }) => ({
+    x: peak.time,
+    y: peak.sample,
     note: [
       `Anomaly from ${formatTime(from, clock)}`,
-      `The previous day lay between ${formatNumber(low)} and ${formatNumber(high)}`,
+      `The ${peak.signal} reached ${formatNumber(peak.value)}, and had been between ${formatNumber(peak.low)} and ${formatNumber(peak.high)}`,
     ],
   }));
   return marks.length > 0

@@ -1,33 +1,40 @@
-import { groups } from "d3-array";
 import { describe, expect, test } from "vitest";
-import { DATA, expected, open } from "../../testing/reference";
+import { DATA, expected, filesIn, open } from "../../testing/reference";
 import { run } from "../../testing/traces";
 
+const LABELLED = "../checks/labelled-series";
 const secondsOf = (text) => Date.parse(`${text}Z`) / 1000;
 const overlap = (a, b) => a.from <= b.to && b.from <= a.to;
 
 describe.skipIf(!DATA)("the real series in $REFERENCE_DATA", () => {
-  test("markers hit every window of the Numenta Anomaly Benchmark, with few false alarms", async () => {
-    const counts = [];
-    for (const [file, rows] of groups(expected("anomaly-windows.csv"), ({ file }) => file)) {
-      const windows = rows.map(({ from, to }) => ({ from: secondsOf(from), to: secondsOf(to) }));
-      const { markers } = (await run(await open(file), "series")).result.model;
-      counts.push({
-        series: /(\w{6})\.csv$/.exec(file)[1],
-        windows: windows.length,
-        hits: windows.filter((each) => markers.some((marker) => overlap(marker, each))).length,
-        markers: markers.length,
-        falseAlarms: markers.filter((marker) => !windows.some((each) => overlap(marker, each)))
-          .length,
-      });
+  // docs/methods.md gives these. Every other series, by name, was held out of the tuning.
+  test.each([
+    ["series/cloudwatch", "tuning", { windows: 3, hits: 3, falseAlarms: 1 }],
+    ["series/cloudwatch", "held-out", { windows: 3, hits: 3, falseAlarms: 3 }],
+    [LABELLED, "tuning", { windows: 25, hits: 21, falseAlarms: 13 }],
+    [LABELLED, "held-out", { windows: 19, hits: 17, falseAlarms: 11 }],
+  ])("markers on the Numenta Anomaly Benchmark: %s, %s", async (folder, set, wanted) => {
+    const labels = [...expected("anomaly-windows.csv"), ...expected(`../${LABELLED}/windows.csv`)];
+    const files = filesIn(folder)
+      .filter((file) => !file.endsWith("windows.csv"))
+      .sort()
+      .filter((_, i) => i % 2 === Number(set === "held-out"));
+    const counts = { windows: 0, hits: 0, falseAlarms: 0 };
+    for (const file of files) {
+      const windows = labels
+        .filter((label) => file.endsWith(label.file))
+        .map(({ from, to }) => ({ from: secondsOf(from), to: secondsOf(to) }));
+      const workspace = await open(file);
+      const times = workspace.jobs.numbers("time");
+      const judgedFrom = times[Math.min(750, Math.floor(0.15 * times.length))];
+      const { markers } = (await run(workspace, "series")).result.model;
+      const judged = markers.filter(({ to }) => to >= judgedFrom);
+      const touching = (some, others) => some.filter((a) => others.some((b) => overlap(a, b)));
+      counts.windows += windows.length;
+      counts.hits += touching(windows, judged).length;
+      counts.falseAlarms += judged.length - touching(judged, windows).length;
     }
-    // docs/methods.md gives these.
-    expect(counts).toEqual([
-      { series: "5f5533", windows: 2, hits: 2, markers: 3, falseAlarms: 0 },
-      { series: "825cc2", windows: 1, hits: 1, markers: 4, falseAlarms: 1 },
-      { series: "ac20cd", windows: 1, hits: 1, markers: 4, falseAlarms: 2 },
-      { series: "cc0c53", windows: 2, hits: 2, markers: 3, falseAlarms: 1 },
-    ]);
+    expect(counts).toEqual(wanted);
   });
 
   test.each([

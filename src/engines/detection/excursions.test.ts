@@ -1,64 +1,75 @@
-import { extent } from "d3-array";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DAY, HOUR } from "../../math/calendar";
 import { SEEDED } from "../../testing/traces";
 import { excursionsOf } from "./excursions";
 
-/** Three days between 10 and 14, a sample every half hour, but for these. */
-function found(changes) {
-  const values = new Float64Array(144).map((_, i) => changes[i] ?? 10 + 4 * (i % 2));
-  const times = values.map((_, i) => 1800 * i);
-  return excursionsOf(times, values).map(({ from, to, peak }) => [
-    from / 1800,
-    to / 1800,
-    peak.value,
-  ]);
+const [STEP, A_DAY] = [300, 288];
+const zigzag = (i) => 10 + 4 * (i % 2);
+
+/** Ten days of five-minute samples, which go to and fro between 10 and 14 unless `valueAt` says. */
+function found(valueAt, changes) {
+  const values = new Float64Array(10 * A_DAY).map((_, i) => valueAt(i) ?? zigzag(i));
+  const times = values.map((_, i) => STEP * i);
+  return excursionsOf(times, values, changes);
 }
 
 test.each([
-  ["a quarter of the range beyond it is not enough", { 60: 15, 130: 9 }, []],
-  [
-    "more is, either way",
-    { 60: 15.1, 130: 8.9 },
-    [
-      [60, 60, 15.1],
-      [130, 130, 8.9],
-    ],
-  ],
-  ["the first day has nothing to be judged by", { 40: 99 }, []],
-  [
-    "marks within an hour are one",
-    { 60: 20, 62: 90, 65: 200 },
-    [
-      [60, 62, 90],
-      [65, 65, 200],
-    ],
-  ],
-  ["an unknown value hides nothing", { 59: NaN, 60: 20 }, [[60, 60, 20]]],
-])("%s", (_, changes, wanted) => expect(found(changes)).toEqual(wanted));
-
-test("the moving range is that of the previous day, whatever the gaps", () => {
-  const sample = fc.tuple(
-    fc.constantFrom(61, 61, 61, 61, 61, 200),
-    fc.integer({ min: -9, max: 9 }),
+  ["3% of the range beyond it is not enough", { 600: 14.1, 900: 9.9 }, []],
+  ["more is, either way", { 601: 14.2, 900: 9.8 }, ["601-601 14.2", "900-900 9.8"]],
+  ["the first day has nothing to be judged by", { 200: 99 }, []],
+  ["a spike is remembered for more than a day", { 200: 99, 2000: 90 }, []],
+  ["marks within six hours are one", { 601: 14.5, 673: 16, 747: 17 }, ["601-673 16", "747-747 17"]],
+  ["an unknown value hides nothing", { 600: NaN, 601: 15 }, ["601-601 15"]],
+])("%s", (_, values, wanted) => {
+  // One early wobble, so that the means have a range.
+  const markers = found((i) => values[i] ?? (i >= 100 && i < 106 ? 14 - 4 * (i > 102) : undefined));
+  expect(markers.map(({ from, to, peak }) => `${from / STEP}-${to / STEP} ${peak.value}`)).toEqual(
+    wanted,
   );
+});
+
+const officeHours = (i) => (i % A_DAY < 100 ? 50 : 10);
+
+test.each([
+  ["hourly mean", (i) => (i >= 8 * A_DAY ? 13 + (i % 2) : undefined)],
+  ["hourly variation", (i) => (i >= 8 * A_DAY ? undefined : 10 + 4 * (Math.floor(i / 20) % 2))],
+  ["daily mean", (i) => (i >= 8 * A_DAY ? 10 : officeHours(i))],
+])("a change that stays within the range of the values shows in the %s", (signal, valueAt) => {
+  const [{ from, peak }, ...more] = found(valueAt);
+  expect([peak.signal, more]).toEqual([signal, []]);
+  expect(from / STEP - 8 * A_DAY).toBeGreaterThanOrEqual(0);
+  expect(from / STEP - 8 * A_DAY).toBeLessThan(12);
+});
+
+test("a constant, a daily rhythm and an expected jump are no anomalies", () => {
+  expect(found(() => 0.1)).toEqual([]);
+  expect(found(officeHours)).toEqual([]);
+  const jump = (i) => zigzag(i) + (i >= 2200 ? 30 : 0);
+  expect(found(jump)).toHaveLength(1);
+  expect(found(jump, new Set([2200]))).toEqual([]);
+});
+
+test("no later sample changes what was marked", () => {
+  const sample = fc.tuple(
+    fc.constantFrom(0, 20, 20, 20, 30, 500),
+    fc.integer({ min: -99, max: 99 }),
+  );
+  const samples = fc.array(sample, { minLength: 200, maxLength: 300 });
   let marked = 0;
   fc.assert(
-    fc.property(fc.array(sample, { minLength: 60, maxLength: 90 }), (samples) => {
+    fc.property(samples, fc.nat(199), (rows, last) => {
       let time = 0;
-      const times = Float64Array.from(samples, ([minutes]) => (time += 60 * minutes));
-      const values = Float64Array.from(samples, ([, value]) => value ** 5);
-      const wanted = times.filter((now, i) => {
-        const day = values.filter((_, j) => j < i && times[j] >= now - DAY);
-        const [low, high] = extent(day);
-        const beyond = Math.max(low - values[i], values[i] - high);
-        return now - times[0] >= 24 * HOUR && day.length >= 12 && beyond > (high - low) / 4;
-      });
-      marked += wanted.length;
-      expect(excursionsOf(times, values).map(({ from }) => from)).toEqual([...wanted]);
+      const times = Float64Array.from(rows, ([minutes]) => (time += 60 * minutes));
+      const values = Float64Array.from(rows, ([, value], i) => value * i);
+      const early = excursionsOf(times.slice(0, last + 1), values.slice(0, last + 1));
+      const whole = excursionsOf(times, values);
+      marked += early.length;
+      // The last one may go on.
+      expect(whole.slice(0, Math.max(0, early.length - 1))).toEqual(early.slice(0, -1));
+      expect(whole[early.length - 1]?.from).toBe(early.at(-1)?.from);
+      expect(whole[early.length]?.from ?? Infinity).toBeGreaterThanOrEqual(times[last]);
     }),
     SEEDED,
   );
-  expect(marked).toBeGreaterThan(50);
+  expect(marked).toBeGreaterThan(100);
 });

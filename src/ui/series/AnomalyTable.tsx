@@ -3,7 +3,7 @@ import type { Row, Table } from "../../figures/table";
 import type { Span } from "../chart/gestures";
 import { TableCard } from "../components/DataTable";
 
-/** An anomaly is judged against the day before it, so the zoom includes that day. In seconds. */
+/** The zoom includes the day before an anomaly, to compare it with. In seconds. */
 const BEFORE = 86_400;
 
 interface Props {

@@ -1,6 +1,6 @@
 import { sort } from "d3-array";
 import type { Result, RunContext } from "../../../contracts/analysis";
-import { type Excursion, excursionsOf, LONGEST_STEP } from "../../../engines/detection/excursions";
+import { type Excursion, excursionsOf } from "../../../engines/detection/excursions";
 import { backTest, ERRORS_KEPT } from "../../../engines/series/back-test";
 import type { ForecastProblem } from "../../../engines/series/forecaster";
 import {
@@ -104,9 +104,7 @@ export function run(
             `No forecast is above ${formatNumber(ceiling)}, which is assumed to be the maximum possible.`,
           ]
         : []),
-      step > LONGEST_STEP
-        ? `Anomalies are not sought in steps of over ${formatDuration(LONGEST_STEP)}.`
-        : MARKER_RULE,
+      MARKER_RULE,
     ],
     model: { series, ranked, markers },
   };

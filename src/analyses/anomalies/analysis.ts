@@ -14,7 +14,10 @@ export { run } from "./run";
 export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewport: Viewport) {
   const { jobs, selection, parameters, result } = view;
   const { anomalies: ranked } = tablesCalled(result.tables, "anomalies");
-  const { listed, chosen, inCloseUp, inMultiples, menu } = chooseAnomalies(view, viewport);
+  const { listed, chosen, inCloseUp, inMultiples, menu, hint, pickedJobs } = chooseAnomalies(
+    view,
+    viewport,
+  );
   const codes = new Set(inMultiples.flatMap(({ code }) => code ?? []));
   const options = {
     jobs,
@@ -25,18 +28,25 @@ export function present([view]: RunView<AnomaliesParameters, Anomalies>[], viewp
   const { column } = options.classes;
   const others = selection.rows(CLASS_SOURCE);
   const largest = largestFirst(tallyOf(others, column.codes, column.texts.length));
-  const { pairs, pages } = smallMultiples(options, codes.size > 0 ? [...codes] : largest, viewport);
+  // A pinned class is drawn even if this search finds nothing in it.
+  if (codes.size === 0 || viewport.only || viewport.seek)
+    for (const code of largest) codes.add(code);
+  const { pairs, pages } = smallMultiples(options, [...codes], viewport);
   const list = deferredIfSelected(selection, () => ({
     ...ranked,
+    hint: hint ?? ranked.hint,
     tip: "Click one to zoom to it",
+    // The sentence gives the effect.
+    columns: ranked.columns.filter(({ key }) => !["figure", "effect", "partOf"].includes(key)),
     rows: listed.map(({ rank }) => ranked.rows[rank - 1]),
     picks: { source: CLASS_SOURCE, expressions: listed.map(({ pick }) => pick) },
   }));
   const withJobs = chosen.filter(({ kind }) => kind !== "gap");
+  const measured = pickedJobs ? [pickedJobs] : withJobs;
   return {
     tables: {
       list,
-      effect: withJobs.length > 0 ? () => effectTable(view, withJobs, viewport) : undefined,
+      effect: measured.length > 0 ? () => effectTable(view, measured, viewport) : undefined,
     },
     figures: { closeUp: inCloseUp && closeUp(view, inCloseUp, viewport), classes: pairs },
     pages,

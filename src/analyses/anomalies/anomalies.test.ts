@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
 import { describe, expect, test } from "vitest";
-import { findShifts, segmentsOf } from "../../engines/detection/shifts";
+import { findShifts } from "../../engines/detection/shifts";
 import { movedExtent, readBrush, writeBrush } from "../../figures/brush";
 import { columnsUsed } from "../../figures/figure";
 import { seededRandom } from "../../math/random";
@@ -31,10 +31,19 @@ test.each([
     "a change and its undoing",
     [
       [40, 900],
-      [20, 30],
+      [30, 30],
       [40, 900],
     ],
-    [40, 60],
+    [40, 70],
+  ],
+  [
+    "a short batch of other jobs",
+    [
+      [200, 900],
+      [20, 30],
+      [200, 900],
+    ],
+    [],
   ],
   [
     "a change deep in a long class",
@@ -70,7 +79,7 @@ test.each([
     [],
   ],
 ])("%s", (_, stretches, shifts) => {
-  expect(findShifts(segmentsOf(runtimes(...stretches))).map(({ from }) => from)).toEqual(shifts);
+  expect(findShifts(runtimes(...stretches)).map(({ from }) => from)).toEqual(shifts);
 });
 
 test("shifts are ranked, marked on their first job, and a pick selects the jobs after", async () => {
@@ -78,7 +87,7 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
     range(40).map((i) => ({ user, submit: i, runtime: i < 20 ? before : after }));
   const workspace = await workspaceOf([...user(1, 100, 300), ...user(2, 6000, 60)]);
   const { values, tables } = (await run(workspace, "anomalies")).result;
-  expect(values).toEqual({ shifts: 2, flurries: 0, outliers: 0, gaps: 0 });
+  expect(values).toMatchObject({ shifts: 2, flurries: 0, outliers: 0, gaps: 0, outages: NaN });
   expect(tables[0].rows).toMatchObject([
     { class: "2", id: 61, factor: 0.01, jobs: 20 },
     { class: "1", id: 21, factor: 3, jobs: 20 },

@@ -4,24 +4,26 @@ import { anomalyPick } from "../../figures/charts/anomaly-marks";
 import { CLASS_SOURCE } from "../../figures/charts/small-multiples";
 import type { Exclusion, Menu, Viewport } from "../../figures/presentation";
 import { cached } from "../../math/cache";
+import { indicesWhere } from "../../math/order";
 import { tallyOf } from "../../query/aggregates";
 import { amongRows, type RowSet } from "../../query/row-set";
 import type { Selection } from "../../query/selection";
 import { anyOf, not, picksOf } from "../../trace/expression/compose";
+import { counted } from "../../trace/format";
+import type { Jobs } from "../../trace/jobs";
 import type { AnomaliesParameters } from "./declaration";
-import type { Finding } from "./findings";
+import type { Anomaly } from "./events";
+import { KINDS, MAIN } from "./kinds";
 import type { Anomalies } from "./run";
 
 const KIND_OPTION = "anomalyKind";
-const KINDS = {
-  "": "all kinds",
-  shift: "shifts",
-  flurry: "flurries",
-  outlier: "outliers",
-  gap: "gaps",
-};
+/** The view opens on at most this many events, which each change a figure by this much. */
+const MOST_MAIN = 5;
+const LEAST_EFFECT = 0.02;
+/** Only an anomaly's pick has such a test. A brush writes `submit <`. */
+const ANOMALY_PICK = /\bsubmit (<=|==) /;
 
-export interface RankedFinding extends Finding {
+export interface RankedFinding extends Anomaly {
   /** Its rank among all the anomalies found, from 1. */
   rank: number;
   /** The expression that selects its jobs. */
@@ -50,7 +52,7 @@ const membersOf = cached((anomalies: Anomalies) => {
 
 /** The anomalies that pass the selection and the Kind menu, and which of those the user picked. */
 export function chooseAnomalies(
-  { label, selection, result }: RunView<AnomaliesParameters, Anomalies>,
+  { jobs, label, selection, result }: RunView<AnomaliesParameters, Anomalies>,
   { options, only }: Viewport,
 ) {
   const { all, byPick } = ranked(result.model, label);
@@ -62,7 +64,7 @@ export function chooseAnomalies(
   }
   const kind = options?.[KIND_OPTION];
   const ofKind = (some: RankedFinding[], wanted = kind) =>
-    some.filter((each) => !wanted || each.kind === wanted);
+    some.filter((each) => !wanted || wanted === MAIN || each.kind === wanted);
 
   // Picking an anomaly must not narrow the list, or a second could not be picked. Picking a class
   // or brushing does narrow it.
@@ -70,12 +72,19 @@ export function chooseAnomalies(
   const underOtherCharts = withJobsIn(selection.rows(CLASS_SOURCE));
   const selected = withJobsIn(selection.rows());
   const ofAnyKind = ownPicks.every((pick) => byPick.has(pick)) ? underOtherCharts : selected;
-  const listed = ofKind(ofAnyKind);
+  const offered = ofKind(ofAnyKind);
 
-  const picked = selection.clauses
-    .flatMap(({ expression }) => picksOf(expression))
-    .flatMap((pick) => listed.find((each) => each.pick === pick) ?? []);
+  const picks = selection.clauses.flatMap(({ expression }) => picksOf(expression));
+  const picked = picks.flatMap((pick) => offered.find((each) => each.pick === pick) ?? []);
   const chosen = picked.length > 0 ? [...new Set(picked)] : ofKind(selected).slice(0, 1);
+  const main = mainEvents(ofAnyKind);
+  const listed =
+    kind === MAIN
+      ? offered.filter((each) => main.includes(each) || chosen.includes(each))
+      : offered;
+  // A pin or a link may pick an anomaly that another search found. It still shows those jobs.
+  const isOfOtherSearch = ownPicks.some((pick) => ANOMALY_PICK.test(pick) && !byPick.has(pick));
+  const pickedJobs = isOfOtherSearch ? selectedJobs(jobs, selection.rows()) : undefined;
   // A pinned figure with no kind comes from project format 1, where the close-up ignored class
   // picks and brushes.
   const inCloseUp =
@@ -87,21 +96,54 @@ export function chooseAnomalies(
     name: KIND_OPTION,
     label: "Kind",
     value: kind ?? "",
-    choices: Object.entries(KINDS).map(([value, name]) => [
-      value,
-      `${name} (${ofKind(ofAnyKind, value).length})`,
-    ]),
+    choices: [
+      [MAIN, `those that matter (${main.length})`],
+      ["", `all findings (${ofAnyKind.length})`],
+      ...Object.entries(KINDS).map(([value, { plural }]): [string, string] => [
+        value,
+        `${plural} (${ofKind(ofAnyKind, value).length})`,
+      ]),
+    ],
   };
-  return { listed, chosen, inCloseUp, inMultiples: ofKind(underOtherCharts), menu };
+  return {
+    listed,
+    chosen: pickedJobs ? [] : chosen,
+    inCloseUp: pickedJobs ?? inCloseUp,
+    inMultiples: ofKind(underOtherCharts),
+    pickedJobs,
+    menu,
+    hint: kind === MAIN ? mainHint(main.length) : undefined,
+  };
 }
+
+function mainEvents(some: RankedFinding[]): RankedFinding[] {
+  const ranks = new Set(some.map(({ rank }) => rank));
+  return some
+    .filter(
+      ({ effect, partOf = 0 }) => Math.abs(effect.change) >= LEAST_EFFECT && !ranks.has(partOf),
+    )
+    .slice(0, MOST_MAIN);
+}
+
+const mainHint = (count: number) =>
+  count > 0
+    ? "The events that change the headline figures most, if their jobs are excluded"
+    : `No anomaly changes a headline figure by ${100 * LEAST_EFFECT}%`;
+
+const selectedJobs = cached((jobs: Jobs, selected: RowSet | undefined) => {
+  const rows = indicesWhere(jobs.count, (row) => selected?.has(row));
+  return rows.length > 0
+    ? { rows, sentence: `${counted(rows.length, "job")} selected` }
+    : undefined;
+});
 
 /** A rule that excludes each anomaly, and the selection with those anomalies' picks removed. */
 export function exclusionOf(anomalies: RankedFinding[], { clauses }: Selection): Exclusion {
   const stays = (pick: string) => !anomalies.some((each) => each.pick === pick);
   return {
-    noun: anomalies.length > 1 ? `${anomalies.length} anomalies` : anomalies[0].kind,
-    rules: anomalies.map(({ kind, sentence, pick }) => ({
-      name: `Exclude the ${kind}: ${sentence}`,
+    noun: anomalies.length > 1 ? `${anomalies.length} anomalies` : KINDS[anomalies[0].kind].noun,
+    rules: anomalies.map(({ kind, what, pick }) => ({
+      name: `Exclude the ${KINDS[kind].noun}: ${what}`,
       expression: not(pick),
     })),
     clauses: clauses.map(({ source, expression }) => ({

@@ -16,7 +16,7 @@ import { DEFAULT_TAU } from "../../trace/metrics";
 import { RESOURCE_IDS, type Resource, resourceOf } from "../../trace/resources";
 import type { RankedFinding } from "./choice";
 import type { AnomaliesParameters } from "./declaration";
-import type { Finding } from "./findings";
+import { isAboutWaits, KINDS, type Kind } from "./kinds";
 import type { Anomalies } from "./run";
 
 type AnomaliesRun = RunView<AnomaliesParameters, Anomalies>;
@@ -43,7 +43,7 @@ const jobsIn = cached((findings: Uint32Array[], count: number) => {
 const neighbourhoodOf = cached(
   (
     found: Uint32Array,
-    kind: Finding["kind"],
+    kind: Kind | undefined,
     jobs: Jobs,
     peers: Uint32Array = allIndices(jobs.count),
   ) => {
@@ -56,7 +56,9 @@ const neighbourhoodOf = cached(
       shown.length,
     );
     const rows = peers.slice(Math.max(0, first - reach), last + 1 + (kind === "shift" ? 0 : reach));
-    const [xs, ys] = jobs.valuesOf("submit", "runtime").map((values) => gather(values, rows));
+    const [xs, ys] = jobs
+      .valuesOf("submit", kind && isAboutWaits(kind) ? "wait" : "runtime")
+      .map((values) => gather(values, rows));
     return { rows, xs, ys, own: amongRows(jobsIn([found], jobs.count), rows) as RowSet };
   },
 );
@@ -67,7 +69,7 @@ const neighbourhoodOf = cached(
  */
 export function closeUp(
   { jobs, parameters }: AnomaliesRun,
-  finding: Finding,
+  finding: Pick<RankedFinding, "rows" | "sentence"> & Partial<RankedFinding>,
   viewport: Viewport,
 ): Figure {
   const id = "anomaly";
@@ -77,13 +79,14 @@ export function closeUp(
   const { rows, xs, ys, own } = neighbourhoodOf(finding.rows, kind, jobs, peers);
   const margin = MARGIN * (xs[xs.length - 1] - xs[0]) + 1;
   const x = timeAxis("Submitted", xs[0] - margin, xs[xs.length - 1] + margin);
-  const y = logAxis("Run time", "duration", ys).axis;
+  const noun = kind ? KINDS[kind].noun : "selection";
+  const y = logAxis(kind && isAboutWaits(kind) ? "Wait" : "Run time", "duration", ys).axis;
   const others =
     code === undefined ? "Other jobs" : `Other jobs of ${inSentence(classes.name(code))}`;
   const subsets = [
     { name: others, colour: "unbrushed" as const, rowSet: complementOf(own) },
     {
-      name: kind === "gap" ? "First job after" : `The ${kind}`,
+      name: kind === "gap" ? "First job after" : `The ${noun}`,
       colour: "alert" as const,
       rowSet: own,
     },
@@ -91,7 +94,7 @@ export function closeUp(
   return {
     id,
     source: "jobs",
-    title: `Close-up of the ${kind}`,
+    title: `Close-up of the ${noun}`,
     hint: sentence,
     clock: jobs.clock,
     x,
@@ -104,7 +107,7 @@ export function closeUp(
 /** The headline statistics with and without the anomalies' jobs. */
 export function effectTable(
   { jobs }: AnomaliesRun,
-  anomalies: RankedFinding[],
+  anomalies: { rows: Uint32Array; rank?: number }[],
   { options }: Viewport,
 ): Table {
   const resource = resourceOf(
@@ -117,6 +120,8 @@ export function effectTable(
     [resource.hours]: sumOf(rows, hoursOf(jobs, resource)).sum,
   });
   const it = anomalies.length > 1 ? "them" : "it";
+  const noun = anomalies.length > 1 ? "anomalies" : "anomaly";
+  const ranks = anomalies.flatMap(({ rank }) => (rank ? String(rank) : []));
   const all = valuesOf();
   const rest = valuesOf(
     complementOf(
@@ -137,8 +142,8 @@ export function effectTable(
   });
   return {
     id: "effect",
-    title: `Effect of excluding the ${anomalies.length > 1 ? "anomalies" : "anomaly"}`,
-    hint: `The workload with and without the ${anomalies.length > 1 ? "anomalies" : "anomaly"} ranked ${listed.format(anomalies.map(({ rank }) => String(rank)))}`,
+    title: `Effect of excluding the ${noun}`,
+    hint: `The workload with and without the ${ranks.length > 0 ? `${noun} ranked ${listed.format(ranks)}` : "selected jobs"}. Other jobs keep their recorded waits`,
     clock: jobs.clock,
     columns: columnsOf({ workload: ["Workload", "text"], ...headlines }),
     rows: [

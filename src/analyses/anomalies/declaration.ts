@@ -3,6 +3,7 @@ import { by, JOB_TRACE, resource } from "../../contracts/common-parameters";
 import { parameter } from "../../contracts/parameters";
 import { FLURRIES, PELT } from "../../contracts/references";
 import { defaultGroupings, groupingFields } from "../../trace/grouping-names";
+import { ALL_RESOURCES } from "../../trace/resources";
 import { z } from "../../trace/zod";
 
 const parameters = z.object({
@@ -26,10 +27,14 @@ export const anomalies = declareAnalysis({
     flurries: { label: "Flurries", unit: "count" },
     outliers: { label: "Outliers", unit: "count" },
     gaps: { label: "Gaps", unit: "count" },
+    outages: { label: "Outages and drains", unit: "count" },
+    failureBursts: { label: "Bursts of failures", unit: "count" },
+    waitRises: { label: "Rises in waits", unit: "count" },
+    events: { label: "Events, after merging", unit: "count" },
   },
   columns: {
     shift: "On the first job after a shift: the ratio of the median run times after and before",
-    afterShift: "On the jobs from a shift to their class's next change point: the shift's rank",
+    afterShift: "On the jobs at a shift's new level: the shift's rank",
     flurry: "On the jobs of a flurry: the flurry's rank",
     outlier: "On an outlier: its rank",
     gap: "On the first job after a gap: the gap's rank",
@@ -40,10 +45,13 @@ export const anomalies = declareAnalysis({
     "id",
     "submit",
     "runtime",
+    "wait",
+    "status",
+    ...ALL_RESOURCES.map(({ size }) => size),
     ...defaultGroupings(resource),
     ...groupingFields(by),
   ],
   method: ({ by }, jobs) =>
-    `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries and gaps`,
+    `searched ${jobs} for shifts and outliers in the run times of each ${by}, and for flurries, gaps, outages, bursts of failures and rises in waits`,
   cites: () => [PELT, FLURRIES],
 });

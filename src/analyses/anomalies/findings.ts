@@ -1,24 +1,29 @@
-import { findFlurries, findGaps } from "../../engines/detection/flurries-and-gaps";
-import { findOutliers, findShifts, segmentsOf } from "../../engines/detection/shifts";
+import { findGaps } from "../../engines/detection/gaps";
+import { findOutliers, findShifts } from "../../engines/detection/shifts";
+import { findFlurries, mostWithin } from "../../engines/detection/surges";
 import type { Row } from "../../figures/table";
+import { HOUR } from "../../math/calendar";
 import { widened } from "../../math/numbers";
 import { countAtMost, gather } from "../../math/order";
 import { type Classes, classesOf } from "../../trace/classes";
 import { cellAt } from "../../trace/columns";
 import { allOf } from "../../trace/expression/compose";
 import { writeLiteral } from "../../trace/expression/literals";
-import { counted, formatDay, formatDuration, formatNumber } from "../../trace/format";
+import { counted, formatDay, formatDuration, formatNumber, formatTime } from "../../trace/format";
 import { coveredArrivals, gaplessArrivals, type Jobs } from "../../trace/jobs";
-
-export type Kind = "shift" | "flurry" | "outlier" | "gap";
+import type { Kind } from "./kinds";
 
 /** An anomaly of any kind. */
 export interface Finding {
   kind: Kind;
-  sentence: string;
-  /** ln(factor from the typical value) × √(number of jobs). */
+  /** Who, when and what, as a sentence with no full stop. */
+  what: string;
+  /** It orders the table of its kind. */
   strength: number;
-  /** The rows of its jobs. For a gap, the first job after it. */
+  /** When it began and ended. */
+  from: number;
+  to: number;
+  /** The rows of its jobs, ascending. For a gap, the first job after it. */
   rows: Uint32Array;
   /**
    * An expression for its class and submission times. `isExact` says that it selects no other job.
@@ -31,9 +36,14 @@ export interface Finding {
   code?: number;
 }
 
-const dayOf = (jobs: Jobs, row: number) => formatDay(jobs.numbers("submit")[row], jobs.clock);
+export const dayOf = (jobs: Jobs, row: number) =>
+  formatDay(jobs.numbers("submit")[row], jobs.clock);
 
-function submittedBetween(jobs: Jobs, first: number, last: number): string {
+/** As in "in 2 h from 1997-03-01 14:05". */
+export const lasting = (from: number, to: number, { clock }: Jobs) =>
+  `${to > from ? `in ${formatDuration(to - from)} from` : "at"} ${formatTime(from, clock)}`;
+
+export function submittedBetween(jobs: Jobs, first: number, last: number): string {
   const [from, to] = [first, last].map((row) =>
     writeLiteral(jobs.numbers("submit")[row], "time", jobs.clock),
   );
@@ -51,10 +61,11 @@ function selectionOf(jobs: Jobs, { members, pick }: Classes, code: number, rows:
   while (submit[peers[from - 1]] === submit[first]) from--;
   while (submit[peers[to]] === submit[last]) to++;
   const select = allOf([pick(code), submittedBetween(jobs, first, last)]);
-  if (to - from === rows.length) return { rows, select, isExact: true };
+  const when = { from: submit[first], to: submit[last] };
+  if (to - from === rows.length) return { rows, ...when, select, isExact: true };
   const ran = peers.subarray(from, to).filter((row) => runtime[row] > 0);
   const isExact = ran.length === rows.length;
-  return { rows, select: isExact ? `${select} && runtime > 0` : select, isExact };
+  return { rows, ...when, select: isExact ? `${select} && runtime > 0` : select, isExact };
 }
 
 export function shiftsAndOutliers(
@@ -70,18 +81,18 @@ export function shiftsAndOutliers(
     done += all.length;
     const rows = all.filter((row) => runtime[row] > 0);
     const runtimes = gather(runtime, rows);
-    const segments = segmentsOf(runtimes, strictness);
+    const changes = findShifts(runtimes, strictness);
     const name = classes.name(code);
-    const subject = classes.by === "user" ? `${name}'s jobs` : `The jobs of ${name}`;
+    const whose = classes.by === "user" ? `${name}'s jobs` : `the jobs of ${name}`;
     const first = (row: number) => ({
       class: classes.column.texts[code],
       submit: submit[row],
       id: cellAt(jobs.find("id"), row),
     });
-    const shifts = findShifts(segments, strictness).map(
+    const shifts = changes.map(
       ({ from, to, medianBefore, medianAfter, strength }): Finding => ({
         kind: "shift",
-        sentence: `${subject} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}`,
+        what: `The median run time of ${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}, for the next ${formatNumber(to - from)}`,
         strength,
         ...selectionOf(jobs, classes, code, rows.slice(from, to)),
         facts: {
@@ -94,10 +105,10 @@ export function shiftsAndOutliers(
         code,
       }),
     );
-    const outliers = findOutliers(runtimes, segments, strictness).map(
+    const outliers = findOutliers(runtimes, changes, strictness).map(
       ({ at, median, strength }): Finding => ({
         kind: "outlier",
-        sentence: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
+        what: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,
         strength,
         ...selectionOf(jobs, classes, code, rows.slice(at, at + 1)),
         facts: { ...first(rows[at]), runtime: runtimes[at], median },
@@ -113,8 +124,10 @@ export function flurriesAndGaps(jobs: Jobs, strictness: number): Finding[] {
   const gaps = findGaps(widened(gaplessArrivals(jobs)), strictness).map(
     ({ row, length, strength }): Finding => ({
       kind: "gap",
-      sentence: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
+      what: `No job was submitted for ${formatDuration(length)} from ${dayOf(jobs, row - 1)}`,
       strength,
+      from: submit[row - 1],
+      to: submit[row],
       rows: Uint32Array.of(row),
       select: submittedBetween(jobs, row, row),
       isExact: submit[row + 1] !== submit[row],
@@ -124,19 +137,24 @@ export function flurriesAndGaps(jobs: Jobs, strictness: number): Finding[] {
   if (!jobs.has("user")) return gaps;
   const users = classesOf(jobs, "user");
   const flurries = findFlurries(submit, users.members, strictness).map(
-    ({ user, rows, days, factor }): Finding => ({
-      kind: "flurry",
-      sentence: `${users.name(user)} submitted ${counted(rows.length, "job")} in ${counted(days, "day")} from ${dayOf(jobs, rows[0])}, ${formatNumber(Math.round(factor))} times everyone's usual rate`,
-      strength: Math.log(factor) * Math.sqrt(rows.length),
-      ...selectionOf(jobs, users, user, rows.slice()),
-      facts: {
-        user: users.column.texts[user],
-        from: submit[rows[0]],
-        to: submit[rows[rows.length - 1]],
-        jobs: rows.length,
-        share: rows.length / jobs.count,
-      },
-    }),
+    ({ user, rows }): Finding => {
+      const [from, to] = [submit[rows[0]], submit[rows[rows.length - 1]]];
+      const peak = mostWithin(gather(submit, rows), 2 * HOUR);
+      const crowded = peak < rows.length && peak >= rows.length / 4 && to - from > 4 * HOUR;
+      return {
+        kind: "flurry",
+        what: `${users.name(user)} submitted ${counted(rows.length, "job")} ${lasting(from, to, jobs)}${crowded ? `, ${formatNumber(peak)} of them within two hours` : ""}`,
+        strength: rows.length,
+        ...selectionOf(jobs, users, user, rows),
+        facts: {
+          user: users.column.texts[user],
+          from,
+          to,
+          jobs: rows.length,
+          share: rows.length / jobs.count,
+        },
+      };
+    },
   );
   return [...flurries, ...gaps];
 }

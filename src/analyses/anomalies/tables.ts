@@ -1,6 +1,8 @@
 import { columnsOf, type Table } from "../../figures/table";
 import type { Jobs } from "../../trace/jobs";
-import type { Finding, Kind } from "./findings";
+import type { Anomaly } from "./events";
+import type { Finding } from "./findings";
+import { KINDS, type Kind } from "./kinds";
 
 export function kindTables(
   { clock }: Jobs,
@@ -13,7 +15,7 @@ export function kindTables(
     hint: string,
     columns: Parameters<typeof columnsOf>[0],
   ) => ({
-    id: title.toLowerCase(),
+    id: KINDS[kind].table,
     title,
     hint,
     clock,
@@ -49,26 +51,63 @@ export function kindTables(
       to: ["To", "time"],
       length: ["Length", "duration"],
     }),
+    table(
+      "outage",
+      "Outages and drains",
+      "Periods of little use while jobs waited, longest first",
+      {
+        from: ["From", "time"],
+        to: ["To", "time"],
+        length: ["Length", "duration"],
+        use: ["Share of the usual use", "share"],
+        jobs: ["Jobs left waiting", "count"],
+      },
+    ),
+    table(
+      "failures",
+      "Bursts of failures",
+      "Hours in which unusually many jobs failed, largest first",
+      {
+        from: ["From", "time"],
+        to: ["To", "time"],
+        jobs: ["Failed jobs", "count"],
+        share: ["Share of the jobs that ended", "share"],
+        otherwise: ["Share at other times", "share"],
+      },
+    ),
+    table("rise", "Rises in waits", "Weeks of longer waits than before, most added waiting first", {
+      from: ["From", "time"],
+      to: ["To", "time"],
+      meanBefore: ["Mean wait before", "duration"],
+      meanAfter: ["Mean wait", "duration"],
+      jobs: ["Jobs", "count"],
+    }),
   ];
 }
 
-export function rankedTable({ clock }: Jobs, findings: Finding[]): Table {
+export function rankedTable({ clock }: Jobs, findings: Anomaly[]): Table {
   return {
     id: "anomalies",
     title: "Anomalies",
-    hint: "Strongest first",
+    hint: "Each event once, the greatest effect first, and then the other findings of those events",
     clock,
     columns: columnsOf({
       rank: ["Rank", "identifier"],
       kind: ["Kind", "text"],
       sentence: ["What happened", "text"],
       jobs: ["Jobs", "count"],
+      figure: ["Figure that changes most", "text"],
+      effect: ["Change without it", "share"],
+      partOf: ["Part of", "identifier"],
     }),
-    rows: findings.map(({ kind, sentence, rows }, i) => ({
+    rows: findings.map(({ kind, sentence, rows, effect, partOf }, i) => ({
       rank: i + 1,
       kind,
       sentence,
       jobs: kind === "gap" ? 0 : rows.length,
+      figure: effect.figure || null,
+      effect: effect.change,
+      partOf: partOf ?? null,
     })),
   };
 }

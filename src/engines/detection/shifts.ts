@@ -1,13 +1,22 @@
-import { pairs } from "d3-array";
+import { pairs, range } from "d3-array";
 import { quantile } from "../../math/statistics";
 import type { Seconds } from "../../trace/metrics";
 import { changepoints, stretchVariance } from "./changepoints";
 
-const SHORTEST_SEGMENT = 15;
+const LEAST_CLASS = 30;
+const SHORTEST_SEGMENT = 10;
 const LEAST_FACTOR = 2;
+/** A lasting change moves nearly the whole distribution of this many jobs on either side. */
+const REACH = 150;
+/** The least such move of ln(run time). It counts for less with under `FULL_SIDE` jobs on a side. */
+const LEAST_MOVE = 0.6;
+const FULL_SIDE = 50;
+const SHARES = range(0.05, 1, 0.1);
+/** A change of this factor, between segments this long, is a shift even if it is then undone. */
+const STARK = { factor: 10, jobs: 30 };
 
 export interface Shift {
-  /** The segment after the shift is [from, to). */
+  /** The jobs at the new level are [from, to). */
   from: number;
   to: number;
   medianBefore: Seconds;
@@ -15,39 +24,70 @@ export interface Shift {
   strength: number;
 }
 
-/** A stretch [from, to) of a class's jobs in which run times stay alike. */
+/** A stretch [from, to) of a class's jobs. */
 export interface Segment {
   from: number;
   to: number;
   median: Seconds;
 }
 
-/** Cuts one class's positive run times, in submission order. A class too short to cut has no segments. */
-export function segmentsOf(runtimes: Float64Array, strictness = 1): Segment[] {
-  if (runtimes.length < 2 * SHORTEST_SEGMENT) return [];
-  const variance = stretchVariance(runtimes.map(Math.log));
-  const cuts = changepoints(runtimes.length, {
-    // The floors keep a stretch of identical run times from looking infinitely good.
-    cost: (from, to) => (to - from) * Math.log(Math.max(variance(from, to), 0.01) + 0.05),
-    penalty: strictness * 6 * Math.log(runtimes.length),
-    shortest: SHORTEST_SEGMENT,
+const segmentOf = (values: Float64Array, from: number, to: number): Segment => ({
+  from,
+  to,
+  median: quantile(values.slice(from, to), 0.5),
+});
+
+const segmentsAt = (values: Float64Array, cuts: number[]) =>
+  pairs([0, ...cuts, values.length], (from, to) => segmentOf(values, from, to));
+
+/** Cuts positive values where their logarithms change level. It cuts often, and callers choose. */
+export function segmentsOf(values: Float64Array, shortest: number, strictness: number): Segment[] {
+  const variance = stretchVariance(values.map(Math.log));
+  const cuts = changepoints(values.length, {
+    // Adding 1 keeps a batch of equal values from outweighing a change of level.
+    cost: (from, to) => (to - from) * Math.log(Math.max(variance(from, to), 0) + 1),
+    penalty: strictness * Math.log(values.length),
+    shortest,
   });
-  return pairs([0, ...cuts, runtimes.length]).map(([from, to]) => ({
-    from,
-    to,
-    median: quantile(runtimes.slice(from, to), 0.5),
-  }));
+  return segmentsAt(values, cuts);
 }
 
-/** The sudden, large and sustained changes. */
-export function findShifts(segments: Segment[], strictness = 1): Shift[] {
-  return pairs(segments).flatMap(([before, { from, to, median }]) => {
-    const factor = Math.max(median / before.median, before.median / median);
-    const strength = Math.log(factor) * Math.sqrt(Math.min(from - before.from, to - from));
-    return factor >= LEAST_FACTOR ** strictness
-      ? { from, to, medianBefore: before.median, medianAfter: median, strength }
-      : [];
+/** The sudden, large and lasting changes in one class's positive run times, in submission order. */
+export function findShifts(runtimes: Float64Array, strictness = 1): Shift[] {
+  if (runtimes.length < LEAST_CLASS) return [];
+  const segments = segmentsOf(runtimes, SHORTEST_SEGMENT, strictness);
+  const stepAt = (i: number) => Math.log(segments[i].median / segments[i - 1].median);
+  const kept = range(1, segments.length).filter((i) => {
+    const [step, { from, to }] = [stepAt(i), segments[i]];
+    if (Math.abs(step) < strictness * Math.log(LEAST_FACTOR)) return false;
+    const isStark =
+      Math.abs(step) >= strictness * Math.log(STARK.factor) &&
+      Math.min(from - segments[i - 1].from, to - from) >= STARK.jobs;
+    return isStark || lastingMove(runtimes, from, Math.sign(step)) > strictness * LEAST_MOVE;
   });
+  return kept.map((i, k) => {
+    // Each level reaches to the next shift, or to a segment that is nearer to the other level.
+    const middle = Math.sqrt(segments[i].median * segments[i - 1].median);
+    const side = (at: number) => Math.sign(stepAt(i)) * (segments[at].median - middle);
+    let [first, end] = [i - 1, i + 1];
+    while (first > (kept[k - 1] ?? 0) && side(first - 1) < 0) first--;
+    while (end < (kept[k + 1] ?? segments.length) && side(end) > 0) end++;
+    const before = segmentOf(runtimes, segments[first].from, segments[i].from);
+    const { from, to, median } = segmentOf(runtimes, before.to, segments[end - 1].to);
+    const size = Math.abs(Math.log(median / before.median));
+    const strength = size * Math.sqrt(Math.min(from - before.from, to - from));
+    return { from, to, medianBefore: before.median, medianAfter: median, strength };
+  });
+}
+
+/** How far nine of ten quantiles of ln(run time) move in a direction, at least. */
+function lastingMove(runtimes: Float64Array, cut: number, direction: number): number {
+  const before = runtimes.slice(Math.max(0, cut - REACH), cut).sort();
+  const after = runtimes.slice(cut, cut + REACH).sort();
+  const at = (sorted: Float64Array, share: number) => sorted[Math.floor(share * sorted.length)];
+  const moves = SHARES.map((share) => direction * Math.log(at(after, share) / at(before, share)));
+  const jobs = Math.min(before.length, after.length, FULL_SIDE);
+  return moves.sort((a, b) => a - b)[1] * Math.sqrt(jobs / FULL_SIDE);
 }
 
 const DEVIATIONS = 5;
@@ -56,9 +96,13 @@ const LEAST_OUTLIER_FACTOR = 10;
 /** More extreme jobs than this in a segment are a pattern, such as failing at once, and not outliers. */
 const MOST_IN_A_SEGMENT = 2;
 
-/** Finds single jobs whose run time lies far from their segment's median. */
-export function findOutliers(runtimes: Float64Array, segments: Segment[], strictness = 1) {
-  return segments.flatMap(({ from, to, median }) => {
+/** Finds single jobs whose run time lies far from the median between two shifts. */
+export function findOutliers(runtimes: Float64Array, shifts: Shift[], strictness = 1) {
+  if (runtimes.length < LEAST_CLASS) return [];
+  const cuts = new Set(
+    shifts.flatMap(({ from, to }) => (to < runtimes.length ? [from, to] : from)),
+  );
+  return segmentsAt(runtimes, [...cuts]).flatMap(({ from, to, median }) => {
     const distances = runtimes
       .slice(from, to)
       .map((seconds) => Math.abs(Math.log(seconds / median)));

@@ -18,7 +18,7 @@ export function anomalyPick(label: string, { select, tieBreak }: FoundJobs): str
   return tieBreak ? `${select} && ${label}.${tieBreak}` : select;
 }
 
-/** What the latest search for anomalies found among these jobs, strongest first. */
+/** What the latest search for anomalies found among these jobs, in order of rank. */
 export const markedAnomalies = cached((jobs: Jobs): MarkedAnomaly[] => {
   const column = jobs.find(COLUMN);
   if (column?.kind !== "number") return [];
@@ -36,13 +36,15 @@ export const markedAnomalies = cached((jobs: Jobs): MarkedAnomaly[] => {
     });
 });
 
-/** Rings around the strongest anomalies for which `place` returns a position. */
+/** Rings around the first anomalies for which `place` returns a position. */
 export function anomalyRings(
   jobs: Jobs,
   place: (marked: MarkedAnomaly) => { x: number; y: number } | undefined,
 ): Layer[] {
   const marks = [];
   for (const marked of markedAnomalies(jobs)) {
+    // These are periods, of which the first job says nothing.
+    if (marked.kind === "outage" || marked.kind === "rise") continue;
     const spot = place(marked);
     if (spot && marks.push({ ...spot, note: marked.note, select: marked.select }) === MAX_MARKED)
       break;

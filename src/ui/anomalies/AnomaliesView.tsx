@@ -1,4 +1,5 @@
 import { useMemo, useState } from "react";
+import { MAIN } from "../../analyses/anomalies/kinds";
 import type { Exclusion } from "../../figures/presentation";
 import type { Table } from "../../figures/table";
 import { inSentence } from "../../trace/format";
@@ -78,7 +79,7 @@ const CAPTION = "Run times in submission order. Lines mark shifts, and rings mar
 
 export function AnomaliesView() {
   const [page, setPage] = useState<number | undefined>(0);
-  const [kind, setKind] = useOption("anomalyKind");
+  const [kind, setKind] = useOption("anomalyKind", MAIN);
   const { resource } = useTrace();
   const options = useMemo(() => ({ anomalyKind: kind, resource }), [kind, resource]);
   const shown = usePresentation("anomalies", { page, options });

@@ -98,7 +98,7 @@ export function OutOfDate({ analysisId }: { analysisId: string }) {
   const open = useWork((work) => work.open);
   const tables = useDocument((document) => document.tables);
   const modules = useDocument((document) => document.modules);
-  // To Anomalies a resource means only its default classes, and the page always names those itself.
+  // The Anomalies page names its classes itself, and each sentence names the figure that it gives.
   const hasOtherResource = ({ parameters }: RunState) =>
     analysisId !== "anomalies" &&
     (resourceIn(analysisId, parameters) ?? trace.resource) !== trace.resource;

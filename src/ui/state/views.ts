@@ -29,11 +29,11 @@ export function setDisplay(id: string, changes: (display: Display) => Display): 
 }
 
 /** A display option, which needs no new run. */
-export function useOption(name: string) {
+export function useOption(name: string, initial = "") {
   const { id, options } = useTrace();
   const set = (value: string) =>
     setDisplay(id, ({ options }) => ({ options: { ...options, [name]: value } }));
-  return [options?.[name] ?? "", set] as const;
+  return [options?.[name] ?? initial, set] as const;
 }
 
 export function useZoom(analysis: string) {

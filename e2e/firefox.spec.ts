@@ -62,7 +62,7 @@ test("in Firefox: open, brush, find patterns, forecast, replay, export and reloa
   await app.view("Groups");
   await app.page.waitForSelector('[aria-label^="user "] [role="application"]');
   for (const [view, table, button, row, column] of [
-    ["Anomalies", "Anomalies", "Select Rank 5", 4, 3],
+    ["Anomalies", "Anomalies", "Select Rank 1", 0, 3],
     ["Clusters", "Cluster centres", "Select Cluster 2", 1, 2],
   ]) {
     await app.view(view);

@@ -125,6 +125,9 @@ test("groups, and their shifts", async ({ app, page }) => {
   await app.button("Clear").click();
 
   await app.view("Anomalies");
+  expect((await app.rows("Anomalies")).length).toBeLessThanOrEqual(5);
+  await page.getByRole("combobox", { name: "Kind" }).selectOption("");
+  await expect(app.button("Select Rank 6")).toBeVisible();
   const [, , sentence, jobs] = (await app.rows("Anomalies"))[4];
   await app.button("Select Rank 5").click();
   expect(await app.selected()).toBe(number(jobs));

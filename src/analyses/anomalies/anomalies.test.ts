@@ -98,7 +98,7 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
   const picked = workspace
     .select([{ source: "class", expression: shown.tables[0].picks.expressions[0] }])
     .selection.rows();
-  expect(cells(workspace.jobs, "id").filter((_, job) => picked.has(job))).toEqual(range(61, 81));
+  expect(cells(workspace.jobs, "id").filter((_, job) => picked.has(job))).toEqual(range(21, 41));
   const groups = await presentView(workspace, "groups", {}, [], { sizes: {} });
   expect(groups.figures[3].layers.at(-1)).toMatchObject({ kind: "markers", marks: [{ x: 20.5 }] });
 });
@@ -131,13 +131,13 @@ const EVENTFUL = [
   ...range(900).map((i) => ({ submit: 3 * DAY + 1 + i, user: 2, runtime: 5 })),
 ];
 
-test("all four kinds stand in one ranked list, each in a sentence", async () => {
+test("the kinds stand in one ranked list, each in a sentence", async () => {
   const { tables } = (await run(await workspaceOf(EVENTFUL, STOCKHOLM), "anomalies")).result;
   expect(tables.at(-1).rows.map(({ sentence }) => sentence)).toEqual([
-    "No job was submitted for 9 d from 17 Jan 1997",
-    "user 2 submitted 900 jobs in 1 day from 4 Jan 1997, 38 times everyone's usual rate",
-    "user 1's jobs went from 4 min to 3 h on 9 Jan 1997",
-    "A job of user 1 ran for 25 h on 3 Jan 1997, when 4 min was usual",
+    "user 2 submitted 900 jobs in 15 min from 1997-01-04 00:00. Without those jobs, the log's median run time is 2,200 times as high.",
+    "The median run time of user 1's jobs went from 4 min to 3 h on 9 Jan 1997, for the next 200. Without those jobs, the log's mean run time is 93% lower.",
+    "A job of user 1 ran for 25 h on 3 Jan 1997, when 4 min was usual. Without it, the log's mean run time is 3.8% lower.",
+    "No job was submitted for 9 d from 17 Jan 1997.",
   ]);
 });
 
@@ -174,12 +174,12 @@ test("other views mark the anomalies, and so do their exports", async () => {
   await run(workspace, "anomalies");
   const { figures } = await presentView(workspace, "summary", {}, [], { sizes: {} });
   const marksOf = (figure) => figure.layers.at(-1).marks.map(({ note }) => note[0].slice(0, 6));
-  expect(marksOf(figures[0])).toEqual(["No job", "user 2"]);
+  expect(marksOf(figures[0])).toEqual(["user 2", "No job"]);
   const { panels } = await layoutOf(
     workspace,
     pinned(workspace, "summary", figures[5].id, { uses: columnsUsed(figures[5]) }),
   );
-  expect(marksOf(panels[0].figure)).toEqual(["No job", "user 2", "user 1", "A job "]);
+  expect(marksOf(panels[0].figure)).toEqual(["user 2", "The me", "A job ", "No job"]);
 });
 
 test("a pick selects just its jobs, and needs the run only among jobs of one second", async () => {
@@ -228,9 +228,9 @@ describe("what is chosen", () => {
     ['user == "1" && runtime > 1d', "", "class", "outlier", "outlier", 1],
     ["", "outlier", "class", "outlier", "outlier", 1],
     ['user == "1"', "shift", "class", "shift", "shift", 200],
-    [`${SHIFT} || ${OUTLIER}`, "", "class", "gap flurry shift outlier", "outlier", 201],
+    [`${SHIFT} || ${OUTLIER}`, "", "class", "flurry shift outlier gap", "outlier", 201],
     [`${SHIFT} || ${OUTLIER}`, "shift", "class", "shift", "shift", 200],
-    [SHIFT, "", "scatter", "gap shift", "shift", 200],
+    [SHIFT, "", "scatter", "shift gap", "shift", 200],
   ])("under %j, kind %j and source %s", async (expression, kind, source, kinds, closeUp, jobs) => {
     const shown = await shownFor(expression, kind, source);
     expect(shown).toMatchObject({ kinds, closeUp });
@@ -253,15 +253,15 @@ describe("what is chosen", () => {
     expect(await left('user == "2"')).toBe('user == "2"');
   });
 
-  test("is pinned with its kind, and a pin with no kind draws what it drew", async () => {
+  test("is pinned with its kind, and a pin with no kind ignores a picked class", async () => {
     const { workspace } = await shownFor("");
     const titleOf = async (more) =>
       (await layoutOf(workspace, pinned(workspace, "anomalies", "anomaly", more))).panels[0].figure
         .title;
-    const selection = [{ source: "class", expression: 'user == "2"' }];
     expect(await titleOf({ options: { anomalyKind: "outlier" } })).toContain("outlier");
-    expect(await titleOf({ selection, options: { anomalyKind: "" } })).toContain("flurry");
-    expect(await titleOf({ selection })).toContain("gap");
+    const other = [{ source: "class", expression: 'user == "1"' }];
+    expect(await titleOf({ selection: other, options: { anomalyKind: "" } })).toContain("shift");
+    expect(await titleOf({ selection: other })).toContain("flurry");
   });
 });
 

@@ -31,7 +31,7 @@ test("an outage is one event with the jobs that it killed", async () => {
   const killed = range(40).map((i) => ({
     ...steady(1)[i],
     submit: 5 * DAY - 600,
-    runtime: 540,
+    runtime: 500,
     processors: 0.01,
     status: 0,
   }));
@@ -42,7 +42,9 @@ test("an outage is one event with the jobs that it killed", async () => {
     ...killed,
   ]);
   expect(values).toMatchObject({ outages: 1, failureBursts: 1, events: 1 });
-  expect(model.map(({ sentence }) => sentence)).toEqual([]);
+  expect(model[0].sentence).toBe(
+    "Almost nothing ran for 10.3 h from 1997-01-05 23:40, and 61 jobs of 3 users were left waiting. Without those jobs, the log's mean wait is 93% lower. The same event shows as a burst of failures.",
+  );
 });
 
 test("an idle machine is no outage if nothing waits, or only one user's jobs do", async () => {
@@ -67,7 +69,9 @@ test("a rise in waits must last a week", async () => {
       steady(40, ({ submit }) => isWithin(submit, 20 * DAY, days * DAY) && { wait: HOUR / 2 }),
     );
   expect((await risen(2)).kinds).toEqual([]);
-  expect((await risen(20)).model.map(({ sentence }) => sentence)).toEqual([]);
+  expect((await risen(20)).model.map(({ sentence }) => sentence)).toEqual([
+    "The mean wait rose from 1 min to 30 min for the 2,880 jobs of 3 users submitted from 21 Jan 1997 to 9 Feb 1997. Without those jobs, the log's mean wait is 94% lower.",
+  ]);
 });
 
 const FLURRY = range(500).map((i) => ({

@@ -36,10 +36,12 @@ export function rankAsEvents(
   const claim = ({ kind, effect }: Anomaly) => sizeOf(effect) * (CAUSES.includes(kind) ? 2 : 1);
 
   const linked = linksByTime(all);
+  const undone = shiftsUndone(all);
   const leads = new Set<Anomaly>();
   const leadOf = new Map<Anomaly, Anomaly>();
   const holders: Anomaly[][] = new Array(jobCount);
   for (const each of all.sort((a, b) => claim(b) - claim(a) || byEffect(a, b))) {
+    if (undone.has(each)) continue;
     const rows = each.kind === "gap" ? [] : each.rows;
     const shared = new Map<Anomaly, number>();
     for (const row of rows)
@@ -54,6 +56,7 @@ export function rankAsEvents(
       for (const row of rows) holders[row] = holders[row]?.concat(each) ?? alone;
     }
   }
+  for (const [undoing, shift] of undone) leadOf.set(undoing, leadOf.get(shift) ?? shift);
   const ranks = new Map([...leads].sort(byEffect).map((lead, i) => [lead, i + 1]));
   for (const [lead, parts] of groups(leadOf.keys(), (part) => leadOf.get(part) as Anomaly)) {
     lead.sentence += ` The same event shows as ${namesOf(parts, lead.kind)}.`;
@@ -90,14 +93,10 @@ function linksByTime(all: Anomaly[]): Map<Anomaly, Anomaly[]> {
   }
   const ofKinds = (...kinds: Kind[]) => all.filter(({ kind }) => kinds.includes(kind));
 
-  // A class's shifts of one day, and a shift and its undoing.
+  // A class's shifts of one day.
   for (const [, shifts] of groups(ofKinds("shift"), ({ code }) => code)) {
     for (const [, ofDay] of groups(shifts, ({ from }) => Math.floor(from / DAY)))
       for (const shift of ofDay) links.set(shift, ofDay);
-    for (const [a, b] of pairs(sort(shifts, ({ rows }) => rows[0]))) {
-      const net = Number(b.facts.medianAfter) / Number(a.facts.medianBefore);
-      if (b.facts.medianBefore === a.facts.medianAfter && net > 0.5 && net < 2) link(a, b);
-    }
   }
   // An outage, the jobs that it killed and the silence during it.
   const others = ofKinds("gap", "failures");
@@ -105,4 +104,19 @@ function linksByTime(all: Anomaly[]): Map<Anomaly, Anomaly[]> {
     for (const other of others)
       if (other.from <= outage.to && other.to >= outage.from - HOUR) link(outage, other);
   return links;
+}
+
+/** For each shift that is only a return to the earlier level, the shift that it undoes. */
+function shiftsUndone(all: Anomaly[]): Map<Anomaly, Anomaly> {
+  const undone = new Map<Anomaly, Anomaly>();
+  const shifts = all.filter(({ kind }) => kind === "shift");
+  for (const [, ofClass] of groups(shifts, ({ code }) => code)) {
+    for (const [a, b] of pairs(sort(ofClass, ({ rows }) => rows[0]))) {
+      const net = Number(b.facts.medianAfter) / Number(a.facts.medianBefore);
+      const isNext = b.facts.medianBefore === a.facts.medianAfter;
+      const isReturn = net > 0.5 && net < 2;
+      if (isNext && isReturn && !undone.has(a)) undone.set(b, a);
+    }
+  }
+  return undone;
 }

@@ -27,17 +27,19 @@ function foundShare(jobs, factor) {
 describe.skipIf(!DATA)("the real logs in $REFERENCE_DATA", () => {
   // docs/methods.md gives these. The first three were among those tuned on.
   test.each([
-    ["KTH-SP2-1996-2.1-cln", {}],
-    ["LLNL-Thunder-2007-1.1-cln", {}],
-    ["NASA-iPSC-1993-3.1-cln", {}],
-    ["CTC-SP2-1996-3.1-cln", {}],
-    ["Sandia-Ross-2001-1.1-cln", {}],
-    ["CEA-Curie-2011-2.1-cln", {}],
-    ["RICC-2010-2", {}],
+    ["KTH-SP2-1996-2.1-cln", { by20: 91, by5: 75, markers: 3.3 }],
+    ["LLNL-Thunder-2007-1.1-cln", { by20: 85, by5: 68, markers: 2.9 }],
+    ["NASA-iPSC-1993-3.1-cln", { by20: 97, by5: 82, markers: 1.5 }],
+    ["CTC-SP2-1996-3.1-cln", { by20: 91, by5: 74, markers: 2.3 }],
+    ["Sandia-Ross-2001-1.1-cln", { by20: 89, by5: 56, markers: 4.6 }],
+    ["CEA-Curie-2011-2.1-cln", { by20: 88, by5: 70, markers: 3.7 }],
+    ["RICC-2010-2", { by20: 89, by5: 67, markers: 1.8 }],
   ])("planted shifts and markers in 1,000 jobs of %s", async (log, wanted) => {
     const workspace = await open(`swf/${log}.swf.gz`);
     const { jobs } = workspace;
-    const { shifts } = (await run(workspace, "anomalies")).result.values;
+    const { values, tables } = (await run(workspace, "anomalies")).result;
+    const { shifts } = values;
+    expect(tables[0].rows.filter(({ factor }) => factor > 0.5 && factor < 2)).toEqual([]);
     expect({
       by20: foundShare(jobs, 20),
       by5: foundShare(jobs, 5),

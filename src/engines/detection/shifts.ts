@@ -1,16 +1,17 @@
-import { pairs, range } from "d3-array";
+import { cumsum, maxIndex, pairs, range } from "d3-array";
 import { quantile } from "../../math/statistics";
 import type { Seconds } from "../../trace/metrics";
 import { changepoints, stretchVariance } from "./changepoints";
 
 const LEAST_CLASS = 30;
-const SHORTEST_SEGMENT = 10;
+const SHORTEST_SEGMENT = 5;
+const PENALTY = 0.6;
 const LEAST_FACTOR = 2;
 /** A lasting change moves nearly the whole distribution of this many jobs on either side. */
 const REACH = 150;
 /** The least such move of ln(run time). It counts for less with under `FULL_SIDE` jobs on a side. */
-const LEAST_MOVE = 0.6;
-const FULL_SIDE = 50;
+const LEAST_MOVE = 0.75;
+const FULL_SIDE = 40;
 const SHARES = range(0.05, 1, 0.1);
 /** A change of this factor, between segments this long, is a shift even if it is then undone. */
 const STARK = { factor: 10, jobs: 30 };
@@ -40,13 +41,13 @@ const segmentOf = (values: Float64Array, from: number, to: number): Segment => (
 const segmentsAt = (values: Float64Array, cuts: number[]) =>
   pairs([0, ...cuts, values.length], (from, to) => segmentOf(values, from, to));
 
-/** Cuts positive values where their logarithms change level. It cuts often, and callers choose. */
-export function segmentsOf(values: Float64Array, shortest: number, strictness: number): Segment[] {
+/** Cuts positive values where their logarithms change level. A cut costs `penalty` × ln n. */
+export function segmentsOf(values: Float64Array, shortest: number, penalty: number): Segment[] {
   const variance = stretchVariance(values.map(Math.log));
   const cuts = changepoints(values.length, {
     // Adding 1 keeps a batch of equal values from outweighing a change of level.
     cost: (from, to) => (to - from) * Math.log(Math.max(variance(from, to), 0) + 1),
-    penalty: strictness * Math.log(values.length),
+    penalty: penalty * Math.log(values.length),
     shortest,
   });
   return segmentsAt(values, cuts);
@@ -55,29 +56,42 @@ export function segmentsOf(values: Float64Array, shortest: number, strictness: n
 /** The sudden, large and lasting changes in one class's positive run times, in submission order. */
 export function findShifts(runtimes: Float64Array, strictness = 1): Shift[] {
   if (runtimes.length < LEAST_CLASS) return [];
-  const segments = segmentsOf(runtimes, SHORTEST_SEGMENT, strictness);
+  const segments = segmentsOf(runtimes, SHORTEST_SEGMENT, strictness * PENALTY);
   const stepAt = (i: number) => Math.log(segments[i].median / segments[i - 1].median);
+  const least = strictness * Math.log(LEAST_FACTOR);
   const kept = range(1, segments.length).filter((i) => {
     const [step, { from, to }] = [stepAt(i), segments[i]];
-    if (Math.abs(step) < strictness * Math.log(LEAST_FACTOR)) return false;
+    if (Math.abs(step) < least) return false;
     const isStark =
       Math.abs(step) >= strictness * Math.log(STARK.factor) &&
       Math.min(from - segments[i - 1].from, to - from) >= STARK.jobs;
     return isStark || lastingMove(runtimes, from, Math.sign(step)) > strictness * LEAST_MOVE;
   });
   return kept.map((i, k) => {
-    // Each level reaches to the next shift, or to a segment that is nearer to the other level.
     const middle = Math.sqrt(segments[i].median * segments[i - 1].median);
-    const side = (at: number) => Math.sign(stepAt(i)) * (segments[at].median - middle);
-    let [first, end] = [i - 1, i + 1];
-    while (first > (kept[k - 1] ?? 0) && side(first - 1) < 0) first--;
-    while (end < (kept[k + 1] ?? segments.length) && side(end) > 0) end++;
-    const before = segmentOf(runtimes, segments[first].from, segments[i].from);
-    const { from, to, median } = segmentOf(runtimes, before.to, segments[end - 1].to);
+    const first = farEnd(segments.slice(kept[k - 1] ?? 0, i).reverse(), middle);
+    const last = farEnd(segments.slice(i, kept[k + 1]), middle);
+    const levels = [
+      segmentOf(runtimes, first.from, segments[i].from),
+      segmentOf(runtimes, segments[i].from, last.to),
+    ];
+    // The sentence that gives these medians must show the change.
+    const isClear = Math.sign(stepAt(i)) * Math.log(levels[1].median / levels[0].median) >= least;
+    const [before, { from, to, median }] = isClear ? levels : segments.slice(i - 1, i + 1);
     const size = Math.abs(Math.log(median / before.median));
     const strength = size * Math.sqrt(Math.min(from - before.from, to - from));
     return { from, to, medianBefore: before.median, medianAfter: median, strength };
   });
+}
+
+/** Where the first segment's level ends: jobs on its side of `middle` then most outnumber the others. */
+function farEnd(segments: Segment[], middle: number): Segment {
+  const side = Math.sign(segments[0].median - middle);
+  const leads = cumsum(
+    segments,
+    ({ from, to, median }) => side * Math.sign(median - middle) * (to - from),
+  );
+  return segments[maxIndex(leads)];
 }
 
 /** How far nine of ten quantiles of ln(run time) move in a direction, at least. */

@@ -87,7 +87,10 @@ export function findFailureBursts(failures: Float64Array, ends: Float64Array, st
   if (failures.length === 0) return [];
   const { period } = FAILURE_SCALE;
   // In a log with few failures, the burst itself would be the median hour of them.
-  const usual = Math.min(medianCount(failures, period), medianCount(ends, period));
+  const usual = Math.min(
+    medianCount(failures, period),
+    failures.length / periodsOf(ends, period).length,
+  );
   return surgesOf(failures, FAILURE_SCALE, usual, strictness).flatMap(({ from, to }) => {
     const before = countAtMost(ends, Math.floor(failures[from]) - 1);
     const ended = countAtMost(ends, failures[to - 1]) - before;

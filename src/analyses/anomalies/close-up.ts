@@ -44,18 +44,19 @@ const neighbourhoodOf = cached(
   (
     found: Uint32Array,
     kind: Kind | undefined,
+    isAfterShift: boolean,
     jobs: Jobs,
     peers: Uint32Array = allIndices(jobs.count),
   ) => {
     // Only the start of a shift matters here, however long it lasts.
-    const shown = kind === "shift" ? found.subarray(0, MAX_JOBS_AFTER_SHIFT) : found;
+    const shown = isAfterShift ? found.subarray(0, MAX_JOBS_AFTER_SHIFT) : found;
     const [first, last] = [shown[0], shown[shown.length - 1]].map((row) => peers.indexOf(row));
     const reach = Math.max(
       kind === "gap" ? Math.ceil(jobs.count / 100) : 0,
       MIN_NEIGHBOURS,
       shown.length,
     );
-    const rows = peers.slice(Math.max(0, first - reach), last + 1 + (kind === "shift" ? 0 : reach));
+    const rows = peers.slice(Math.max(0, first - reach), last + 1 + (isAfterShift ? 0 : reach));
     const [xs, ys] = jobs
       .valuesOf("submit", kind && isAboutWaits(kind) ? "wait" : "runtime")
       .map((values) => gather(values, rows));
@@ -76,7 +77,13 @@ export function closeUp(
   const { kind, code, sentence } = finding;
   const classes = classesOf(jobs, parameters.by, parameters.resource);
   const peers = code === undefined ? undefined : classes.members[code];
-  const { rows, xs, ys, own } = neighbourhoodOf(finding.rows, kind, jobs, peers);
+  const { rows, xs, ys, own } = neighbourhoodOf(
+    finding.rows,
+    kind,
+    finding.newLevel?.[0] === finding.rows[0],
+    jobs,
+    peers,
+  );
   const margin = MARGIN * (xs[xs.length - 1] - xs[0]) + 1;
   const x = timeAxis("Submitted", xs[0] - margin, xs[xs.length - 1] + margin);
   const noun = kind ? KINDS[kind].noun : "selection";

@@ -17,7 +17,7 @@ export interface Effect {
 
 interface Headline {
   label: string;
-  isOfWaits?: boolean;
+  isWait?: boolean;
   without(rows: Uint32Array): number;
 }
 
@@ -35,13 +35,13 @@ export function effectsIn(jobs: Jobs, resource: Resource): (finding: Finding) =>
     },
     { label: "Mean run time", without: totalOf(runtime, "mean") },
     { label: "Median run time", without: medianOf(runtime) },
-    { label: "Mean wait", isOfWaits: true, without: totalOf(wait, "mean") },
-    { label: "Mean slowdown", isOfWaits: true, without: totalOf(slowdown, "mean") },
+    { label: "Mean wait", isWait: true, without: totalOf(wait, "mean") },
+    { label: "Mean slowdown", without: totalOf(slowdown, "mean") },
   ];
   const figures = headlines.map((each) => ({ ...each, whole: each.without(NO_ROWS) }));
   return ({ kind, rows }) => {
     const effects = figures
-      .filter(({ isOfWaits }) => kind !== "gap" && (isOfWaits || !isAboutWaits(kind)))
+      .filter(({ isWait }) => kind !== "gap" && (isWait || !isAboutWaits(kind)))
       .map(({ label, whole, without }) => ({ figure: label, change: without(rows) / whole - 1 }))
       .filter(({ change }) => Number.isFinite(change));
     return greatest(effects, sizeOf) ?? { figure: "", change: 0 };

@@ -43,7 +43,7 @@ test("an outage is one event with the jobs that it killed", async () => {
   ]);
   expect(values).toMatchObject({ outages: 1, failureBursts: 1, events: 1 });
   expect(model[0].sentence).toBe(
-    "Almost nothing ran for 10.3 h from 1997-01-05 23:40, and 61 jobs of 3 users were left waiting. Without those jobs, the log's mean wait is 93% lower. The same event shows as a burst of failures.",
+    "Almost nothing ran for 10.3 h from 1997-01-05 23:40, and 61 jobs of 3 users were left waiting. Without those jobs, the log's mean wait is 93% lower. The same event also shows as a burst of failures.",
   );
 });
 
@@ -52,6 +52,22 @@ test("an idle machine is no outage if nothing waits, or only one user's jobs do"
   const held = (job) => isQuiet(job) && { ...heldUntil(5 * DAY + 10 * HOUR, job), user: 1 };
   expect((await search(steady(10).filter((job) => !isQuiet(job)))).values.outages).toBe(0);
   expect((await search(steady(10, held))).values.outages).toBe(0);
+});
+
+test("a job that was held long before an outage is not put down to it", async () => {
+  const end = 5 * DAY + 10 * HOUR;
+  const isHeld = ({ submit }) => submit === DAY || isWithin(submit, 5 * DAY, 10 * HOUR);
+  const [{ facts }] = (await search(steady(10, (job) => isHeld(job) && heldUntil(end, job)))).model;
+  expect(facts).toMatchObject({ to: end, jobs: 55 });
+});
+
+test("where a user settles into the usual run time, it is the trials that are the anomaly", async () => {
+  const { model, workspace } = await search(
+    range(400).map((i) => ({ submit: 600 * i, user: 1, runtime: i < 30 ? 10 : HOUR })),
+  );
+  expect([...model[0].rows]).toEqual(range(30));
+  expect(model[0].sentence).toContain("was 10 s for 30 jobs, and went to the usual 1 h on 1 Jan");
+  expect(workspace.jobs.values("shift")[30]).toBe(360);
 });
 
 test("many jobs that fail at the usual rate are no burst of failures", async () => {

@@ -59,7 +59,7 @@ export function rankAsEvents(
   for (const [undoing, shift] of undone) leadOf.set(undoing, leadOf.get(shift) ?? shift);
   const ranks = new Map([...leads].sort(byEffect).map((lead, i) => [lead, i + 1]));
   for (const [lead, parts] of groups(leadOf.keys(), (part) => leadOf.get(part) as Anomaly)) {
-    lead.sentence += ` The same event shows as ${namesOf(parts, lead.kind)}.`;
+    lead.sentence += ` The same event also shows as ${namesOf(parts, lead.kind)}.`;
     for (const part of parts) {
       part.partOf = ranks.get(lead);
       part.sentence += ` It is part of the event ranked ${part.partOf}.`;
@@ -111,7 +111,7 @@ function shiftsUndone(all: Anomaly[]): Map<Anomaly, Anomaly> {
   const undone = new Map<Anomaly, Anomaly>();
   const shifts = all.filter(({ kind }) => kind === "shift");
   for (const [, ofClass] of groups(shifts, ({ code }) => code)) {
-    for (const [a, b] of pairs(sort(ofClass, ({ rows }) => rows[0]))) {
+    for (const [a, b] of pairs(sort(ofClass, ({ rows, newLevel = rows }) => newLevel[0]))) {
       const net = Number(b.facts.medianAfter) / Number(a.facts.medianBefore);
       const isNext = b.facts.medianBefore === a.facts.medianAfter;
       const isReturn = net > 0.5 && net < 2;

@@ -25,6 +25,8 @@ export interface Finding {
   to: number;
   /** The rows of its jobs, ascending. For a gap, the first job after it. */
   rows: Uint32Array;
+  /** For a shift, the jobs after it. They are `rows`, unless it is the earlier ones that are unusual. */
+  newLevel?: Uint32Array;
   /**
    * An expression for its class and submission times. `isExact` says that it selects no other job.
    */
@@ -89,12 +91,32 @@ export function shiftsAndOutliers(
       submit: submit[row],
       id: cellAt(jobs.find("id"), row),
     });
-    const shifts = changes.map(
-      ({ from, to, medianBefore, medianAfter, strength }): Finding => ({
+    const shifts = changes.map((shift): Finding => {
+      const { since, from, to, medianBefore, medianAfter, strength } = shift;
+      const [before, after] = [medianBefore, medianAfter].map(formatDuration);
+      const day = dayOf(jobs, rows[from]);
+      const newLevel = rows.slice(from, to);
+      // Where a class settles into its usual run time, as after some trials, the odd jobs came first.
+      const lastsLonger =
+        submit[rows[to - 1]] - submit[rows[from]] > submit[rows[from - 1]] - submit[rows[since]];
+      const settles =
+        2 * (to - from) > rows.length && to - from >= 3 * (from - since) && lastsLonger;
+      const earlier = settles
+        ? selectionOf(jobs, classes, code, rows.slice(since, from))
+        : undefined;
+      return {
         kind: "shift",
-        what: `The median run time of ${whose} went from ${formatDuration(medianBefore)} to ${formatDuration(medianAfter)} on ${dayOf(jobs, rows[from])}, for the next ${formatNumber(to - from)}`,
         strength,
-        ...selectionOf(jobs, classes, code, rows.slice(from, to)),
+        ...(earlier?.isExact
+          ? {
+              ...earlier,
+              what: `The median run time of ${whose} was ${before} for ${counted(from - since, "job")}, and went to the usual ${after} on ${day}`,
+            }
+          : {
+              ...selectionOf(jobs, classes, code, newLevel),
+              what: `The median run time of ${whose} went from ${before} to ${after} on ${day}, for the next ${formatNumber(to - from)}`,
+            }),
+        newLevel,
         facts: {
           ...first(rows[from]),
           medianBefore,
@@ -103,8 +125,8 @@ export function shiftsAndOutliers(
           jobs: to - from,
         },
         code,
-      }),
-    );
+      };
+    });
     const outliers = findOutliers(runtimes, changes, strictness).map(
       ({ at, median, strength }): Finding => ({
         kind: "outlier",

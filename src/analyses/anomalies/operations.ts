@@ -1,5 +1,5 @@
 import { greatest, rollups } from "d3-array";
-import { findOutages, lastSubmission } from "../../engines/detection/outages";
+import { findOutages } from "../../engines/detection/outages";
 import { findFailureBursts } from "../../engines/detection/surges";
 import { findWaitRises } from "../../engines/detection/wait-rises";
 import { widened } from "../../math/numbers";
@@ -44,7 +44,7 @@ export function outages(jobs: Jobs, strictness: number): Finding[] {
   const schedule = { submit, start, end: widened(jobIntervals(jobs).end), size };
   const covered = coveredTime(jobs);
   return findOutages(schedule, hullOf(covered), strictness).flatMap((outage): Finding[] => {
-    const { from, to, use, rows } = outage;
+    const { from, to, use, submitted, rows } = outage;
     const { users, whose } = ownersOf(jobs, rows);
     // One user's jobs may wait for a limit or for each other.
     if (users === 1 && jobs.texts("user").texts.length > 1) return [];
@@ -59,7 +59,7 @@ export function outages(jobs: Jobs, strictness: number): Finding[] {
         from,
         to,
         rows,
-        select: `submit <= ${literal(jobs, lastSubmission(outage))} && start >= ${literal(jobs, to)}`,
+        select: `submit >= ${literal(jobs, submitted.from)} && submit <= ${literal(jobs, submitted.to)} && start >= ${literal(jobs, to)}`,
         isExact: true,
         facts: { from, to, length: to - from, use, jobs: rows.length },
       },

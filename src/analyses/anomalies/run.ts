@@ -43,12 +43,13 @@ export function run(
     const values = new Float64Array(jobs.count).fill(NaN);
     for (const [i, finding] of byKind[kind].entries()) {
       if (!finding.isExact) finding.tieBreak = `${COLUMNS[kind]} == ${i + 1}`;
-      for (const row of finding.rows) values[row] = i + 1;
+      for (const row of finding.newLevel ?? finding.rows) values[row] = i + 1;
     }
     return numberColumn(label, "identifier", values);
   };
   const [shift, anomaly] = [0, 1].map(() => new Float64Array(jobs.count).fill(NaN));
-  for (const { rows, facts } of byKind.shift) shift[rows[0]] = Number(facts.factor);
+  for (const { rows, newLevel = rows, facts } of byKind.shift)
+    shift[newLevel[0]] = Number(facts.factor);
   for (const [i, { rows }] of found.entries()) anomaly[rows[0]] ||= i + 1;
   return {
     values: {
@@ -97,6 +98,6 @@ function conventions(noun: string, strictness: number): string[] {
     `In an outage or drain, use stays under ${formatNumber(20 / strictness)}% of its median for ${times(3)} h or more, and at least ${times(10)} jobs are left waiting.`,
     `A burst of failures has an hour with at least ${times(20)} failures and ${times(10)} times the usual number, and an unusual share of the jobs that end in it fail.`,
     `A rise in waits multiplies them by ${factor(3)} or more, for at least seven days.`,
-    "Anomalies are ranked by the largest change that excluding their jobs makes to a headline figure. The other jobs keep their recorded waits.",
+    "Anomalies are ranked by the largest change that excluding their jobs makes to a headline figure, or for an outage or a rise in waits to the mean wait. The other jobs keep their recorded waits.",
   ];
 }

@@ -1,5 +1,5 @@
 import { bisectLeft } from "d3-array";
-import { HOUR, MINUTE } from "../../math/calendar";
+import { DAY, HOUR, MINUTE } from "../../math/calendar";
 import { countAtMost, indicesWhere } from "../../math/order";
 import { quantile } from "../../math/statistics";
 import type { Stretch } from "../../math/stretches";
@@ -12,11 +12,14 @@ const SHORTEST = 3 * HOUR;
 /** Fewer waiting jobs may just be held, or depend on others. */
 const LEAST_WAITING = 10;
 const LEAST_WAIT = HOUR;
+/** A job that had waited longer when an outage began has another reason. */
+const LONGEST_WAIT_BEFORE = DAY;
 
 export interface Outage extends Stretch {
   /** The mean use during it, as a share of the usual use. */
   use: number;
-  /** The jobs that had waited for an hour or more when it ended, and started later. */
+  /** Its jobs were submitted in this time, ends included, and started after it. */
+  submitted: Stretch;
   rows: Uint32Array;
 }
 
@@ -32,11 +35,6 @@ export function findOutages(schedule: Schedule, covered: Stretch, strictness = 1
   if (busy.length === 0) return [];
   const usual = quantile(busy, 0.5);
   const low = (LOW_USE / strictness) * usual;
-  const latestStart = new Float64Array(start.length);
-  for (let job = 0, latest = -Infinity; job < start.length; job++) {
-    if (start[job] > latest) latest = start[job];
-    latestStart[job] = latest;
-  }
 
   const outages: Outage[] = [];
   // A log lacks the jobs that ran when it began, so its first low use means nothing.
@@ -46,17 +44,15 @@ export function findOutages(schedule: Schedule, covered: Stretch, strictness = 1
     for (; use[at] < low; at++) total += use[at];
     const [from, to] = [origin + first * step, origin + at * step];
     if (to - from < strictness * SHORTEST || at === use.length) continue;
-    const oldest = bisectLeft(latestStart, to);
-    const count = Math.max(0, countAtMost(submit, to - LEAST_WAIT) - oldest);
+    const submitted = { from: from - LONGEST_WAIT_BEFORE, to: to - LEAST_WAIT };
+    const oldest = bisectLeft(submit, submitted.from);
+    const count = countAtMost(submit, submitted.to) - oldest;
     const rows = indicesWhere(count, (i) => start[oldest + i] >= to).map((i) => oldest + i);
     if (rows.length >= strictness * LEAST_WAITING)
-      outages.push({ from, to, use: total / (at - first) / usual, rows });
+      outages.push({ from, to, use: total / (at - first) / usual, submitted, rows });
   }
   return outages;
 }
-
-/** An outage's jobs were submitted by this time. */
-export const lastSubmission = ({ to }: Outage) => to - LEAST_WAIT;
 
 function meanUse({ start, end, size }: Schedule, origin: number, step: number, steps: number) {
   const use = new Float64Array(Math.max(0, steps));

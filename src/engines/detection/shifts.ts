@@ -17,7 +17,8 @@ const SHARES = range(0.05, 1, 0.1);
 const STARK = { factor: 10, jobs: 30 };
 
 export interface Shift {
-  /** The jobs at the new level are [from, to). */
+  /** The jobs at the earlier level are [since, from), and those at the new level [from, to). */
+  since: number;
   from: number;
   to: number;
   medianBefore: Seconds;
@@ -80,7 +81,14 @@ export function findShifts(runtimes: Float64Array, strictness = 1): Shift[] {
     const [before, { from, to, median }] = isClear ? levels : segments.slice(i - 1, i + 1);
     const size = Math.abs(Math.log(median / before.median));
     const strength = size * Math.sqrt(Math.min(from - before.from, to - from));
-    return { from, to, medianBefore: before.median, medianAfter: median, strength };
+    return {
+      since: before.from,
+      from,
+      to,
+      medianBefore: before.median,
+      medianAfter: median,
+      strength,
+    };
   });
 }
 

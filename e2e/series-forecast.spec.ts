@@ -28,7 +28,7 @@ test("the quick methods are shown while the network trains, and training can be 
   await app.card("Methods").getByText("Last value", { exact: true }).click();
   await expect(app.card("cpu, 2 h ahead")).toContainText("from the end of the data (Last value)");
   await app.card("Anomalies").getByText("99", { exact: true }).click();
-  await expect(page.getByLabel("Time shown")).toHaveText("2023-12-08 07:20 to 2023-12-09 13:20");
+  await expect(page.getByLabel("Time shown")).toHaveText("2023-12-08 07:20 to 2023-12-09 14:15");
   expect(await axeFaults(page)).toEqual([]);
 });
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { cells, rule, workspaceOf } from "../testing/traces";
 import { computeHere } from "./execution";
 import { planRun } from "./planning";
 import { presentView, runsInView } from "./presenting";
@@ -78,4 +79,28 @@ test("a stored result of version 1 is not used for another table", async () => {
     instances: [{ cores: 99 }],
   });
   expect(await resultFromStored(plan, stored)).toBeUndefined();
+});
+
+test("a rule of version 1 that names a shift by its rank still excludes the same jobs", async () => {
+  // The run times rise fourfold for 20 jobs, which is no lasting change.
+  const jobs = Array.from({ length: 420 }, (_, i) => ({
+    submit: 0,
+    user: 1,
+    runtime: i >= 200 && i < 220 ? 400 : 100,
+  }));
+  const search = { label: "anomalies", analysis: "anomalies", colour: 0, rules: [], needs: [] };
+  const project = JSON.parse(fixture("version-1"));
+  Object.assign(project.sources[0], {
+    rules: [rule("!(submit <= 0 && anomalies.afterShift == 1)")],
+    runs: [{ ...search, parameters: { by: "user", sensitivity: 3 } }],
+  });
+  const workspace = await workspaceOf(jobs);
+  await restore(
+    workspace,
+    readProject("old.json", JSON.stringify(project)).sources[0],
+    computeHere,
+  );
+  expect(cells(workspace.jobs, "runtime")).toEqual(new Array(400).fill(100));
+  const fresh = await computeHere(planRun(await workspaceOf(jobs), "anomalies", {}));
+  expect(fresh.values.shifts).toBe(0);
 });

@@ -26,7 +26,17 @@ function tablesAsRows(project: Json): Json {
   });
 }
 
-const STEPS = new Map<unknown, (project: Json) => Json>([[1, tablesAsRows]]);
+/** A rule may name a shift or an outlier by its rank, so a search must find the same ones as before. */
+function withAnyShifts(project: Json): Json {
+  return JSON.parse(JSON.stringify(project), function (this: Json, key, value) {
+    const isSearch = key === "parameters" && this.analysis === "anomalies" && "label" in this;
+    return isSearch ? { ...value, shifts: "any" } : value;
+  });
+}
+
+const STEPS = new Map<unknown, (project: Json) => Json>([
+  [1, (project) => withAnyShifts(tablesAsRows(project))],
+]);
 
 /** A project of any released version, in today's. */
 export function migrated(project: Json): Json {

@@ -1,7 +1,7 @@
 import { range } from "d3-array";
 import { randomLogNormal } from "d3-random";
 import { describe, expect, test } from "vitest";
-import { findShifts } from "../../engines/detection/shifts";
+import { findChanges } from "../../engines/detection/shifts";
 import { movedExtent, readBrush, writeBrush } from "../../figures/brush";
 import { columnsUsed } from "../../figures/figure";
 import { seededRandom } from "../../math/random";
@@ -79,7 +79,9 @@ test.each([
     [],
   ],
 ])("%s", (_, stretches, shifts) => {
-  expect(findShifts(runtimes(...stretches)).map(({ from }) => from)).toEqual(shifts);
+  expect(findChanges(runtimes(...stretches), "lasting").shifts.map(({ from }) => from)).toEqual(
+    shifts,
+  );
 });
 
 test("shifts are ranked, marked on their first job, and a pick selects the jobs after", async () => {

@@ -12,14 +12,11 @@ import { anyOf, not, picksOf } from "../../trace/expression/compose";
 import { counted } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
 import type { AnomaliesParameters } from "./declaration";
-import type { Anomaly } from "./events";
+import { type Anomaly, mainEvents, mainHint } from "./events";
 import { KINDS, MAIN } from "./kinds";
 import type { Anomalies } from "./run";
 
 const KIND_OPTION = "anomalyKind";
-/** The view opens on at most this many events, which each change a figure by this much. */
-const MOST_MAIN = 5;
-const LEAST_EFFECT = 0.02;
 /** Only an anomaly's pick has such a test. A brush writes `submit <`. */
 const ANOMALY_PICK = /\bsubmit (<=|==) /;
 
@@ -115,20 +112,6 @@ export function chooseAnomalies(
     hint: kind === MAIN ? mainHint(main.length) : undefined,
   };
 }
-
-function mainEvents(some: RankedFinding[]): RankedFinding[] {
-  const ranks = new Set(some.map(({ rank }) => rank));
-  return some
-    .filter(
-      ({ effect, partOf = 0 }) => Math.abs(effect.change) >= LEAST_EFFECT && !ranks.has(partOf),
-    )
-    .slice(0, MOST_MAIN);
-}
-
-const mainHint = (count: number) =>
-  count > 0
-    ? "The events that change the headline figures most, if their jobs are excluded"
-    : `No anomaly changes a headline figure by ${100 * LEAST_EFFECT}%`;
 
 const selectedJobs = cached((jobs: Jobs, selected: RowSet | undefined) => {
   const rows = indicesWhere(jobs.count, (row) => selected?.has(row));

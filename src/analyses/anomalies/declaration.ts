@@ -12,6 +12,12 @@ const parameters = z.object({
     label: "Sensitivity",
     help: "From 1, which doubles every threshold, to 5, which halves it.",
   }),
+  shifts: parameter(z.enum(["lasting", "any"]).default("lasting"), {
+    label: "Shifts",
+    help: "Whether a shift must last. With any, a change that is soon undone counts too, which gives about twice as many.",
+    names: { lasting: "Lasting ones", any: "Any change" },
+    shown: "on request",
+  }),
   resource,
 });
 export type AnomaliesParameters = z.output<typeof parameters>;

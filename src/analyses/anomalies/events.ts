@@ -13,6 +13,9 @@ export interface Anomaly extends Finding {
   partOf?: number;
 }
 
+/** The view opens on at most this many events, which each change a figure by this much. */
+const MOST_MAIN = 5;
+const LEAST_EFFECT = 0.02;
 /** These tend to cause the others, so they stand for an event unless another has twice the effect. */
 const CAUSES: Kind[] = ["flurry", "outage"];
 /** These can go on for months, and so hold jobs of events that have nothing to do with them. */
@@ -120,3 +123,18 @@ function shiftsUndone(all: Anomaly[]): Map<Anomaly, Anomaly> {
   }
   return undone;
 }
+
+/** The few events that matter, among some findings in order of rank. */
+export function mainEvents<Ranked extends Anomaly & { rank: number }>(some: Ranked[]): Ranked[] {
+  const ranks = new Set(some.map(({ rank }) => rank));
+  return some
+    .filter(
+      ({ effect, partOf = 0 }) => Math.abs(effect.change) >= LEAST_EFFECT && !ranks.has(partOf),
+    )
+    .slice(0, MOST_MAIN);
+}
+
+export const mainHint = (count: number) =>
+  count > 0
+    ? "The events that change the headline figures most, if their jobs are excluded"
+    : `No anomaly changes a headline figure by ${100 * LEAST_EFFECT}%`;

@@ -1,5 +1,5 @@
 import { findGaps } from "../../engines/detection/gaps";
-import { findOutliers, findShifts } from "../../engines/detection/shifts";
+import { findChanges, findOutliers } from "../../engines/detection/shifts";
 import { findFlurries, mostWithin } from "../../engines/detection/surges";
 import type { Row } from "../../figures/table";
 import { HOUR } from "../../math/calendar";
@@ -73,6 +73,7 @@ function selectionOf(jobs: Jobs, { members, pick }: Classes, code: number, rows:
 export function shiftsAndOutliers(
   jobs: Jobs,
   classes: Classes,
+  wanted: "lasting" | "any",
   strictness: number,
   onProgress?: (share: number) => void,
 ): Finding[] {
@@ -83,7 +84,7 @@ export function shiftsAndOutliers(
     done += all.length;
     const rows = all.filter((row) => runtime[row] > 0);
     const runtimes = gather(runtime, rows);
-    const changes = findShifts(runtimes, strictness);
+    const { shifts: changes, segments } = findChanges(runtimes, wanted, strictness);
     const name = classes.name(code);
     const whose = classes.by === "user" ? `${name}'s jobs` : `the jobs of ${name}`;
     const first = (row: number) => ({
@@ -127,7 +128,7 @@ export function shiftsAndOutliers(
         code,
       };
     });
-    const outliers = findOutliers(runtimes, changes, strictness).map(
+    const outliers = findOutliers(runtimes, segments, strictness).map(
       ({ at, median, strength }): Finding => ({
         kind: "outlier",
         what: `A job of ${name} ran for ${formatDuration(runtimes[at])} on ${dayOf(jobs, rows[at])}, when ${formatDuration(median)} was usual`,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { findShifts } from "../../engines/detection/shifts";
+import { findChanges } from "../../engines/detection/shifts";
 import { gather } from "../../math/order";
 import { seededRandom } from "../../math/random";
 import { DATA, open } from "../../testing/reference";
@@ -19,7 +19,7 @@ function foundShare(jobs, factor) {
       const runtimes = all.slice(0, MOST_JOBS);
       const at = Math.floor((0.3 + 0.4 * random()) * runtimes.length);
       const planted = runtimes.map((seconds, i) => (i < at ? seconds : factor * seconds));
-      return findShifts(planted).some(({ from }) => Math.abs(from - at) <= 10);
+      return findChanges(planted, "lasting").shifts.some(({ from }) => Math.abs(from - at) <= 10);
     });
   return Math.round((100 * found.filter(Boolean).length) / found.length);
 }

@@ -1,4 +1,5 @@
 import type { Result, RunContext } from "../../contracts/analysis";
+import { findingsTable } from "../../figures/findings";
 import { classesOf, fallbackGroupingNotes } from "../../trace/classes";
 import { type FoundJobs, numberColumn } from "../../trace/columns";
 import { formatNumber, inSentence } from "../../trace/format";
@@ -6,7 +7,7 @@ import type { Jobs } from "../../trace/jobs";
 import { resourceOf } from "../../trace/resources";
 import type { AnomaliesParameters } from "./declaration";
 import { effectsIn } from "./effects";
-import { type Anomaly, rankAsEvents } from "./events";
+import { type Anomaly, mainEvents, mainHint, rankAsEvents } from "./events";
 import { flurriesAndGaps, shiftsAndOutliers } from "./findings";
 import { KINDS, type Kind } from "./kinds";
 import { failureBursts, outages, waitRises } from "./operations";
@@ -19,14 +20,14 @@ const COLUMNS = { shift: "afterShift", flurry: "flurry", outlier: "outlier", gap
 
 export function run(
   jobs: Jobs,
-  { by, sensitivity, resource }: AnomaliesParameters,
+  { by, sensitivity, shifts, resource }: AnomaliesParameters,
   context: RunContext<Anomalies>,
 ): Result<Anomalies> {
   const classes = classesOf(jobs, by, resource);
   jobs.require("runtime", "the search for shifts");
   const strictness = 2 ** ((3 - sensitivity) / 2);
   const findings = [
-    ...shiftsAndOutliers(jobs, classes, strictness, context.onProgress),
+    ...shiftsAndOutliers(jobs, classes, shifts, strictness, context.onProgress),
     ...[flurriesAndGaps, outages, failureBursts, waitRises].flatMap((find) =>
       find(jobs, strictness),
     ),
@@ -51,6 +52,9 @@ export function run(
   for (const { rows, newLevel = rows, facts } of byKind.shift)
     shift[newLevel[0]] = Number(facts.factor);
   for (const [i, { rows }] of found.entries()) anomaly[rows[0]] ||= i + 1;
+  const main = mainEvents(found.map((each, i) => ({ ...each, rank: i + 1 }))).map(
+    ({ sentence }) => sentence,
+  );
   return {
     values: {
       shifts: byKind.shift.length,
@@ -78,20 +82,24 @@ export function run(
         })),
       },
     },
-    tables: [...kindTables(jobs, classes.column.label, byKind), rankedTable(jobs, found)],
+    tables: [
+      findingsTable(jobs.clock, { Events: main.length > 0 ? main : [`${mainHint(0)}.`] }),
+      ...kindTables(jobs, classes.column.label, byKind),
+      rankedTable(jobs, found),
+    ],
     notes: [
       ...fallbackGroupingNotes(classes, by),
-      ...conventions(inSentence(classes.column.label), strictness),
+      ...conventions(inSentence(classes.column.label), strictness, shifts === "lasting"),
     ],
     model: found,
   };
 }
 
-function conventions(noun: string, strictness: number): string[] {
+function conventions(noun: string, strictness: number, mustLast: boolean): string[] {
   const times = (threshold: number) => formatNumber(threshold * strictness);
   const factor = (threshold: number) => formatNumber(threshold ** strictness);
   return [
-    `Shifts are sought for each ${noun} with at least 30 positive run times (PELT, after Killick et al.), and kept where the median changes by a factor of ${factor(2)} or more and the change lasts.`,
+    `Shifts are sought for each ${noun} with at least 30 positive run times (PELT, after Killick et al.), and kept where the median changes by a factor of ${factor(2)} or more${mustLast ? " and the change lasts" : ""}.`,
     `A flurry is a run of days on each of which one user submits at least ${times(100)} jobs and ${times(5)} times the workload's median day, or a run of busy hours of which one has ${times(100)} jobs and ${times(20)} times the median hour (after Tsafrir and Feitelson).`,
     `An outlier lies over ${times(5)} median absolute deviations of ln(run time), and a factor of ${factor(10)}, from the median of its class's jobs between two shifts, and hardly any of those has a similar run time.`,
     `A gap has no submission for over ${times(24)} h, and ${times(10)} times the 99th percentile of the inter-arrival time.`,

@@ -5,7 +5,7 @@ import { cached } from "../../math/cache";
 import type { Clock } from "../../math/calendar";
 import { formatNumber, formatTime } from "../../trace/format";
 import type { Jobs } from "../../trace/jobs";
-import { measuresOf, type SeriesRows } from "../../trace/series";
+import { measuresOf, seriesRowsOf } from "../../trace/series";
 
 /** More would hide the line, or crowd the page. The strongest are kept. */
 const MAX_RINGS = 100;
@@ -23,25 +23,19 @@ export interface SeriesMarker extends Excursion {
 
 export const strongestFirst = (a: Excursion, b: Excursion) => b.peak.strength - a.peak.strength;
 
-const excursionsIn = cached(
-  (time: Float64Array, values: Float64Array, first: number, end: number) =>
-    excursionsOf(time.subarray(first, end), values.subarray(first, end)),
-);
-
-export function markersOf(samples: Jobs, stretches: SeriesRows[]): SeriesMarker[] {
-  const time = samples.numbers("time");
-  const markers = measuresOf(samples).flatMap((measure) =>
-    stretches.flatMap(({ code, first, end }) =>
-      excursionsIn(time, samples.numbers(measure), first, end).map((found) => ({
-        ...found,
-        measure,
-        code,
-        row: first + found.peak.index,
-      })),
+const excursionsIn = cached((samples: Jobs, measure: string) => {
+  const [time, values] = [samples.numbers("time"), samples.numbers(measure)];
+  return seriesRowsOf(samples.texts("series").codes).flatMap(({ code, first, end }) =>
+    excursionsOf(time.subarray(first, end), values.subarray(first, end)).map(
+      (found): SeriesMarker => ({ ...found, measure, code, row: first + found.peak.index }),
     ),
   );
-  return markers.sort(strongestFirst);
-}
+});
+
+export const markersOf = (samples: Jobs) =>
+  measuresOf(samples)
+    .flatMap((measure) => excursionsIn(samples, measure))
+    .sort(strongestFirst);
 
 /** `origins` adds columns: by key, a heading and a function that gives each marker's cell. */
 export function markersTable<Found extends Excursion>(

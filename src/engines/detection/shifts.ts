@@ -54,9 +54,45 @@ export function segmentsOf(values: Float64Array, shortest: number, penalty: numb
   return segmentsAt(values, cuts);
 }
 
-/** The sudden, large and lasting changes in one class's positive run times, in submission order. */
-export function findShifts(runtimes: Float64Array, strictness = 1): Shift[] {
-  if (runtimes.length < LEAST_CLASS) return [];
+/** One class's shifts, and the segments of its jobs between changes. It takes positive run times in submission order. */
+export function findChanges(runtimes: Float64Array, wanted: "lasting" | "any", strictness = 1) {
+  if (runtimes.length < LEAST_CLASS) return { shifts: [], segments: [] };
+  if (wanted === "any") return anyChanges(runtimes, strictness);
+  const shifts = lastingShifts(runtimes, strictness);
+  const cuts = shifts.flatMap(({ from, to }) => (to < runtimes.length ? [from, to] : from));
+  return { shifts, segments: segmentsAt(runtimes, [...new Set(cuts)]) };
+}
+
+/** Cuts wherever the level or the spread changes, however soon that is undone. */
+function anyChanges(runtimes: Float64Array, strictness: number) {
+  const variance = stretchVariance(runtimes.map(Math.log));
+  const cuts = changepoints(runtimes.length, {
+    // The floors keep a stretch of identical run times from looking infinitely good.
+    cost: (from, to) => (to - from) * Math.log(Math.max(variance(from, to), 0.01) + 0.05),
+    penalty: strictness * 6 * Math.log(runtimes.length),
+    shortest: LEAST_CLASS / 2,
+  });
+  const segments = segmentsAt(runtimes, cuts);
+  const shifts = pairs(segments, shiftBetween).filter(
+    ({ medianBefore: a, medianAfter: b }) => Math.max(a / b, b / a) >= LEAST_FACTOR ** strictness,
+  );
+  return { shifts, segments };
+}
+
+function shiftBetween(before: Segment, { from, to, median }: Segment): Shift {
+  const size = Math.log(Math.max(median / before.median, before.median / median));
+  const strength = size * Math.sqrt(Math.min(from - before.from, to - from));
+  return {
+    since: before.from,
+    from,
+    to,
+    medianBefore: before.median,
+    medianAfter: median,
+    strength,
+  };
+}
+
+function lastingShifts(runtimes: Float64Array, strictness: number): Shift[] {
   const segments = segmentsOf(runtimes, SHORTEST_SEGMENT, strictness * PENALTY);
   const stepAt = (i: number) => Math.log(segments[i].median / segments[i - 1].median);
   const least = strictness * Math.log(LEAST_FACTOR);
@@ -78,17 +114,8 @@ export function findShifts(runtimes: Float64Array, strictness = 1): Shift[] {
     ];
     // The sentence that gives these medians must show the change.
     const isClear = Math.sign(stepAt(i)) * Math.log(levels[1].median / levels[0].median) >= least;
-    const [before, { from, to, median }] = isClear ? levels : segments.slice(i - 1, i + 1);
-    const size = Math.abs(Math.log(median / before.median));
-    const strength = size * Math.sqrt(Math.min(from - before.from, to - from));
-    return {
-      since: before.from,
-      from,
-      to,
-      medianBefore: before.median,
-      medianAfter: median,
-      strength,
-    };
+    const [before, after] = isClear ? levels : segments.slice(i - 1, i + 1);
+    return shiftBetween(before, after);
   });
 }
 
@@ -118,13 +145,9 @@ const LEAST_OUTLIER_FACTOR = 10;
 /** More extreme jobs than this in a segment are a pattern, such as failing at once, and not outliers. */
 const MOST_IN_A_SEGMENT = 2;
 
-/** Finds single jobs whose run time lies far from the median between two shifts. */
-export function findOutliers(runtimes: Float64Array, shifts: Shift[], strictness = 1) {
-  if (runtimes.length < LEAST_CLASS) return [];
-  const cuts = new Set(
-    shifts.flatMap(({ from, to }) => (to < runtimes.length ? [from, to] : from)),
-  );
-  return segmentsAt(runtimes, [...cuts]).flatMap(({ from, to, median }) => {
+/** Finds single jobs whose run time lies far from their segment's median. */
+export function findOutliers(runtimes: Float64Array, segments: Segment[], strictness = 1) {
+  return segments.flatMap(({ from, to, median }) => {
     const distances = runtimes
       .slice(from, to)
       .map((seconds) => Math.abs(Math.log(seconds / median)));

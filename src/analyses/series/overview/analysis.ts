@@ -29,7 +29,7 @@ export function run(samples: Jobs): Result<SeriesModel> {
   const { codes, texts } = samples.texts("series");
   const stretches = seriesRowsOf(codes);
   const { step, gaps, longestStep } = cadenceOf(time, stretches);
-  const markers = markersOf(samples, stretches);
+  const markers = markersOf(samples);
   return {
     values: {
       samples: samples.count,

@@ -10,7 +10,8 @@ import { network } from "./network";
 import { ALL_MODELS, type ModelId } from "./per-class/models";
 import { perClass } from "./per-class/per-class";
 import type { MakePredictor, Predictor, Settings } from "./predictor";
-import { similar, similarFixed } from "./similar/similar";
+import { similarFixed } from "./similar/fixed";
+import { similar } from "./similar/similar";
 
 const ofModels =
   (...models: ModelId[]): MakePredictor =>

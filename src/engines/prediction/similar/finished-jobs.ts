@@ -6,16 +6,16 @@ export interface Submission {
   request: Seconds;
   logRequest: number;
   logSize: number;
+  logGpus: number;
   executable: number;
   /** Its name with digits removed, so that the jobs of a parameter sweep match. */
   stem: number;
+  /** One code for its queue, partition and QOS. */
   queue: number;
   memory: number;
-  /** The time of day, as a point on a circle. */
-  dayX: number;
-  dayY: number;
-  /** Logarithms of the time since its user's last submission, of their last run time, and of their unfinished jobs. */
-  pause: number;
+  /** How many jobs its user had submitted just before it, in quick succession. */
+  placeInBatch: number;
+  /** Logarithms of its user's last run time, and of the number of their unfinished jobs. */
   previous: number;
   backlog: number;
 }
@@ -26,18 +26,17 @@ export const AT = {
   request: 1,
   logRequest: 2,
   logSize: 3,
-  executable: 4,
-  stem: 5,
-  queue: 6,
-  memory: 7,
-  dayX: 8,
-  dayY: 9,
-  pause: 10,
-  previous: 11,
-  backlog: 12,
-  ended: 13,
-  runtime: 14,
-  logRuntime: 15,
+  logGpus: 4,
+  executable: 5,
+  stem: 6,
+  queue: 7,
+  memory: 8,
+  placeInBatch: 9,
+  previous: 10,
+  backlog: 11,
+  ended: 12,
+  runtime: 13,
+  logRuntime: 14,
 } as const;
 const WIDTH = Object.keys(AT).length;
 
@@ -83,13 +82,12 @@ export class FinishedJobs {
     values[at + AT.request] = submission.request;
     values[at + AT.logRequest] = submission.logRequest;
     values[at + AT.logSize] = submission.logSize;
+    values[at + AT.logGpus] = submission.logGpus;
     values[at + AT.executable] = submission.executable;
     values[at + AT.stem] = submission.stem;
     values[at + AT.queue] = submission.queue;
     values[at + AT.memory] = submission.memory;
-    values[at + AT.dayX] = submission.dayX;
-    values[at + AT.dayY] = submission.dayY;
-    values[at + AT.pause] = submission.pause;
+    values[at + AT.placeInBatch] = submission.placeInBatch;
     values[at + AT.previous] = submission.previous;
     values[at + AT.backlog] = submission.backlog;
     values[at + AT.ended] = ended;

@@ -1,4 +1,4 @@
-import { DAY } from "../../../math/calendar";
+import { MINUTE } from "../../../math/calendar";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import { logOf } from "../predictor";
@@ -6,11 +6,19 @@ import { FinishedJobs, type Submission } from "./finished-jobs";
 
 const MOST_KINDS = 256;
 const MOST_RUNNING = 8;
+/** Submissions less than this apart are one batch. */
+const BATCH_GAP = 2 * MINUTE;
+/** The first of these that a log has stands for the user. */
+const OWNERS = ["user", "account", "project", "group"] as const;
 
-/** An unfinished job. `started` is NaN while it waits. */
+/** A submitted job. `started` and `ended` are NaN until then. */
 export interface JobRecord extends Submission {
   history: History;
+  /** Counts from 0, which is for jobs with no user. */
+  user: number;
+  submitted: Seconds;
   started: Seconds;
+  ended: Seconds;
 }
 
 export interface HistoryLengths {
@@ -25,10 +33,9 @@ const kindOf = ({ request, executable }: JobRecord) => executable * 2 ** 26 + (r
 /** One user's jobs. */
 class History {
   submitted = -Infinity;
+  placeInBatch = 0;
   previous = 0;
   unfinished = 0;
-  /** How many of the unfinished jobs are kept as training examples. */
-  pendingExamples = 0;
   readonly latest: FinishedJobs;
   readonly #lengths: HistoryLengths;
   readonly #byKind = new Map<number, FinishedJobs>();
@@ -38,6 +45,11 @@ class History {
   constructor(lengths: HistoryLengths) {
     this.#lengths = lengths;
     this.latest = new FinishedJobs(lengths.latest);
+  }
+
+  /** Counts no more than the last few to start. */
+  get running(): number {
+    return this.#running.length;
   }
 
   start(record: JobRecord, now: Seconds): void {
@@ -52,6 +64,7 @@ class History {
   }
 
   add(record: JobRecord, runtime: Seconds, now: Seconds): void {
+    record.ended = now;
     this.previous = logOf(runtime);
     this.latest.add(record, runtime, this.previous, now);
     const kind = kindOf(record);
@@ -80,13 +93,16 @@ class History {
 
 /** Returns a function that records a submission. Jobs with no user share one history. */
 export function observer(jobs: Jobs, lengths: HistoryLengths) {
-  const [user, executable, name, queue, partition] = (
-    ["user", "executable", "name", "queue", "partition"] as const
+  const owner = jobs.texts(OWNERS.find((field) => jobs.has(field)) ?? "user");
+  const [executable, name, queue, partition, qos] = (
+    ["executable", "name", "queue", "partition", "qos"] as const
   ).map((field) => jobs.texts(field));
-  const [request, asked, given, memory] = jobs.numbersOf(
+  const [request, asked, given, nodes, gpus, memory] = jobs.numbersOf(
     "requestedTime",
     "requestedProcessors",
     "processors",
+    "nodes",
+    "gpus",
     "requestedMemory",
   );
   const codeOfStem = new Map<string, number>();
@@ -94,29 +110,31 @@ export function observer(jobs: Jobs, lengths: HistoryLengths) {
     const stem = text.replace(/\d+/g, "");
     return codeOfStem.get(stem) ?? (codeOfStem.set(stem, code) && code);
   });
-  const histories = new Array<History>(user.texts.length + 1);
+  const histories = new Array<History>(owner.texts.length + 1);
   return (job: number, now: Seconds): JobRecord => {
-    histories[user.codes[job] + 1] ??= new History(lengths);
-    const history = histories[user.codes[job] + 1];
-    const pause = Math.log1p(Math.min(now - history.submitted, 100 * DAY));
+    const user = owner.codes[job] + 1;
+    histories[user] ??= new History(lengths);
+    const history = histories[user];
+    history.placeInBatch = now - history.submitted < BATCH_GAP ? history.placeInBatch + 1 : 0;
     history.submitted = now;
-    const angle = (2 * Math.PI * now) / DAY;
     return {
       job,
       history,
+      user,
       request: request[job] || NaN,
       logRequest: Math.log(request[job] || NaN),
-      logSize: Math.log(asked[job] || given[job] || 1),
+      logSize: Math.log(asked[job] || given[job] || nodes[job] || 1),
+      logGpus: Math.log1p(gpus[job] || 0),
       executable: executable.codes[job],
       stem: name.codes[job] < 0 ? -1 : stems[name.codes[job]],
-      queue: queue.codes[job] < 0 ? partition.codes[job] : queue.codes[job],
+      queue: (queue.codes[job] * 2 ** 16 + partition.codes[job]) * 2 ** 16 + qos.codes[job],
       memory: memory[job] || 0,
-      dayX: Math.cos(angle),
-      dayY: Math.sin(angle),
-      pause,
+      placeInBatch: history.placeInBatch,
       previous: history.previous,
       backlog: Math.log1p(history.unfinished++),
+      submitted: now,
       started: NaN,
+      ended: NaN,
     };
   };
 }

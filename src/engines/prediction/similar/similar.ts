@@ -1,101 +1,60 @@
-import { HOUR } from "../../../math/calendar";
+import { seededRandom } from "../../../math/random";
 import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
-import { requestOrMedian } from "../baselines";
-import { calibrated } from "../calibration/calibrated";
-import { logOf, Pending, type Predictor } from "../predictor";
-import {
-  ALL_TRAITS,
-  type Candidates,
-  CandidateTable,
-  candidateArray,
-  coefficientsOf,
-  KNOWN_TRAITS,
-  PLAIN_TRAITS,
-  TRAITS,
-  weigh,
-} from "./candidates";
-import { bestCandidate, distributionOf } from "./choice";
-import { type HistoryLengths, type JobRecord, observer } from "./history";
+import { Pending, type Predictor } from "../predictor";
+import { candidateArray } from "./candidates";
+import { type JobRecord, observer } from "./history";
+import { Objective } from "./objective";
+import { Habits, Situations } from "./situation";
+import { Example, UserCoefficients, Weighting } from "./weighting";
 
-const LEARNING_RATE = 0.05;
-/** How near, in logarithms, a candidate must be to the run time to count as right. */
-const NEARNESS = 0.1;
-/** A floor on each candidate's likelihood, so that a run time far from all of them changes nothing. */
-const LIKELIHOOD_FLOOR = 0.01;
+/** With two candidates from each of the latest, and the standard times, these must fit `MOST_CANDIDATES`. */
+const HISTORY = { latest: 32, perKind: 24 };
+/** A burst of one user's jobs repeats one example, so beyond this many unfinished ones they are sampled. */
+const BURST = 8;
+/** Once the weights have settled, a share of the jobs keeps them up to date. */
+const SETTLED = { jobs: 100_000, share: 0.25 };
+/** Bounds the memory that a long queue takes, at about 30 kB an example. */
+const MOST_EXAMPLES = 2000;
 
-/** Coefficients that move, by AdaGrad, towards the weights under which each run time was likeliest. */
-class Coefficients {
-  readonly values: Float64Array;
-  readonly #squares = new Float64Array(TRAITS).fill(1);
-  readonly #slopes = new Float64Array(TRAITS);
-  readonly #weights = candidateArray();
-  readonly #credits = candidateArray();
-
-  constructor(first: Float64Array) {
-    this.values = first;
-  }
-
-  learn(candidates: Candidates, logRuntime: number): void {
-    const { count, logs, traits } = candidates;
-    const [weights, credits, slopes] = [this.#weights, this.#credits, this.#slopes.fill(0)];
-    weigh(candidates, this.values, weights);
-    let likelihood = 0;
-    for (let candidate = 0; candidate < count; candidate++) {
-      const nearness = Math.exp(-Math.abs(logs[candidate] - logRuntime) / NEARNESS);
-      credits[candidate] = weights[candidate] * (nearness + LIKELIHOOD_FLOOR);
-      likelihood += credits[candidate];
-    }
-    for (let candidate = 0; candidate < count; candidate++) {
-      const surplus = credits[candidate] / likelihood - weights[candidate];
-      for (let i = 0; i < TRAITS; i++) slopes[i] += surplus * traits[candidate * TRAITS + i];
-    }
-    for (let i = 0; i < TRAITS; i++) {
-      this.#squares[i] += slopes[i] ** 2;
-      this.values[i] += (LEARNING_RATE * slopes[i]) / Math.sqrt(this.#squares[i]);
-    }
-  }
+interface User {
+  habits: Habits;
+  coefficients: UserCoefficients;
 }
-
-/** An error of this many mean absolute errors cancels an accuracy of 1. */
-const WORTH_OF_ACCURACY = 2;
-/** A burst of one user's jobs repeats the same example, and would outweigh the others. */
-const MOST_EXAMPLES_PER_USER = 4;
-/** Once the weights have settled, a sample of the jobs keeps them up to date. */
-const JOBS_BEFORE_SAMPLING = 5000;
-const SAMPLING_STRIDE = 4;
 
 interface Issued {
   record: JobRecord;
   point: Seconds;
-  example?: Candidates;
+  example?: Example;
 }
 
-export const similar = (jobs: Jobs) => fromPrecedents(jobs, { latest: 48, perKind: 32 }, true);
-export const similarFixed = (jobs: Jobs) => fromPrecedents(jobs, { latest: 64, perKind: 0 }, false);
-
-function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): Predictor {
-  const observe = observer(jobs, lengths);
-  const forNewcomers = calibrated(jobs, requestOrMedian(jobs));
-  const fixed = coefficientsOf(learns ? KNOWN_TRAITS : PLAIN_TRAITS);
-  const learned = new Coefficients(coefficientsOf(ALL_TRAITS));
-  const [candidates, plain, weights] = [new CandidateTable(), candidateArray(), candidateArray()];
+/** Forecasts from the user's earlier jobs and some standard times, with weights that it learns as jobs finish. */
+export function similar(jobs: Jobs): Predictor {
+  const random = seededRandom(1);
+  const observe = observer(jobs, HISTORY);
+  const [situations, weighting, objective] = [
+    new Situations(),
+    new Weighting(random),
+    new Objective(),
+  ];
+  const users = new Map<number, User>();
   const pending = new Pending<Issued>(jobs);
-  let [totalError, finished] = [HOUR, 1];
+  const weights = candidateArray();
+  const spares: Example[] = [];
+  let [examples, finished] = [0, 0];
 
-  function fromCandidates(record: JobRecord, now: Seconds) {
-    candidates.fill(record, now);
-    weigh(candidates, fixed, plain);
-    if (!learns) return distributionOf(candidates, plain);
-    weigh(candidates, learned.values, weights);
-    const forecast = distributionOf(candidates, weights);
-    forecast.point = bestCandidate(
-      candidates,
-      weights,
-      plain,
-      (WORTH_OF_ACCURACY * totalError) / finished,
-    );
-    return forecast;
+  function userOf(record: JobRecord): User {
+    let user = users.get(record.user);
+    if (!user) {
+      user = { habits: new Habits(), coefficients: new UserCoefficients() };
+      users.set(record.user, user);
+    }
+    return user;
+  }
+
+  function isSampled({ history }: JobRecord): boolean {
+    const share = finished < SETTLED.jobs ? 1 : SETTLED.share;
+    return random() < share * Math.min(1, BURST / history.unfinished) && examples < MOST_EXAMPLES;
   }
 
   /** Its example stays valid until the next forecast. */
@@ -103,29 +62,30 @@ function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): P
     const issued = pending.take(job);
     issued?.record.history.leave(issued.record);
     if (!issued?.example) return issued;
-    issued.record.history.pendingExamples--;
-    candidates.release(issued.example);
+    examples--;
+    spares.push(issued.example);
     return issued;
   }
 
   return {
     forecast(job, now) {
       const record = observe(job, now);
-      const { history } = record;
-      const isKnown = history.latest.count > 0;
-      const forecast = isKnown
-        ? fromCandidates(record, now)
-        : {
-            ...forNewcomers.forecast(job, now),
-            fallback:
-              "are the request, or the median so far, since none of the user's jobs had finished",
-          };
-      const isDue = finished < JOBS_BEFORE_SAMPLING || job % SAMPLING_STRIDE === 0;
-      const isExample =
-        learns && isKnown && isDue && history.pendingExamples < MOST_EXAMPLES_PER_USER;
-      const example = isExample ? candidates.copy() : undefined;
-      if (example) history.pendingExamples++;
-      pending.set(job, { record, point: forecast.point, example });
+      const { habits, coefficients } = userOf(record);
+      const example = spares.pop() ?? new Example();
+      const { candidates, situation } = example;
+      const elapsed = record.history.elapsed(record, now);
+      candidates.fill(record, elapsed);
+      situations.describe(record, habits, elapsed, situation);
+      habits.lastSubmitted = record;
+      weighting.weigh(example, coefficients, weights);
+      const forecast = candidates.distribution(weights);
+      forecast.point = objective.choose(candidates, weights);
+      if (candidates.firstStandard === 0)
+        forecast.fallback = "rest on other users' jobs, since none of the user's own had finished";
+      const isKept = isSampled(record);
+      if (isKept) examples++;
+      else spares.push(example);
+      pending.set(job, { record, point: forecast.point, example: isKept ? example : undefined });
       return forecast;
     },
     start(job, now) {
@@ -133,18 +93,20 @@ function fromPrecedents(jobs: Jobs, lengths: HistoryLengths, learns: boolean): P
       record?.history.start(record, now);
     },
     learn(job, runtime, now) {
-      forNewcomers.learn(job, runtime, now);
       const issued = close(job);
       if (!issued) return;
       const { record, point, example } = issued;
+      const { habits, coefficients } = userOf(record);
+      if (example) {
+        weighting.weigh(example, coefficients, weights);
+        const rewards = objective.rewards(example.candidates, weights, runtime);
+        weighting.learn(example, coefficients, weights, rewards);
+      }
       record.history.add(record, runtime, now);
-      if (example) learned.learn(example, logOf(runtime));
-      totalError += Math.abs(point - runtime);
+      situations.learn(record, habits, point, runtime);
+      objective.record(point, runtime);
       finished++;
     },
-    forget(job) {
-      forNewcomers.forget(job);
-      close(job);
-    },
+    forget: close,
   };
 }

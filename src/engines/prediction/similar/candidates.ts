@@ -23,7 +23,7 @@ export class Candidates {
     const atLeast = runtime > 1 ? runtime : 1;
     const isCapped = atLeast > request;
     this.runtimes[this.count] = isCapped ? request : atLeast;
-    this.logs[this.count] = isCapped ? logRequest : logRuntime > 0 ? logRuntime : 0;
+    this.logs[this.count] = isCapped ? logRequest : Math.max(logRuntime, 0);
     return this.count++;
   }
 

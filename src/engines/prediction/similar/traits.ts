@@ -121,7 +121,7 @@ export class DescribedCandidates extends Candidates {
       traits[at++] = Math.min(0, logRan - values[other + AT.logRequest]) || 0;
       traits[at++] = ran < MINUTE ? 1 : 0;
       traits[at++] = growth === 0 ? 0 : 1;
-      traits[at++] = growth > 0 ? growth : 0;
+      traits[at++] = Math.max(growth, 0);
       traits[at++] = growth < 0 ? -growth : 0;
       traits[at++] = isSameSize ? 0 : 1;
       traits[at++] = sizesApart;

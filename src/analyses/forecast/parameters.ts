@@ -64,8 +64,8 @@ export function ownFields(jobs: Jobs, ids: string[], checks = true): string[] {
 
 /** The fields that the predictors read, and those that the groupings use. */
 export const forecastFields = (...groupings: string[]) => [
-  ...["submit", "wait", "runtime", "requestedTime", "hour", "weekday"],
-  ...["name", "queue", "partition", "requestedProcessors", "requestedMemory"],
+  ...["submit", "wait", "runtime", "hour", "weekday"],
+  ...SUBMITTED_WITH,
   ...DEFAULT_GROUPINGS,
   ...groupings.flatMap(groupingFields),
 ];

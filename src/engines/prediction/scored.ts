@@ -6,6 +6,7 @@ import type { Jobs } from "../../trace/jobs";
 import { missingCount, screenJobs } from "../../trace/screening";
 import { FIRST_GUESS } from "./baselines";
 import { usableParts } from "./class-ladder";
+import { ownerField } from "./similar/history";
 
 /** The jobs that every predictor learns from and is scored on, and the start and end times of all jobs. */
 export const scoredJobs = cached((jobs: Jobs) => {
@@ -57,7 +58,12 @@ function screened(jobs: Jobs) {
       `For ${counted(noRequest.count, "job")} with no requested time, a predictor that would use it takes the median run time so far, or ${formatDuration(FIRST_GUESS)} before any job has finished.`,
     );
   }
-  if (!jobs.has("user")) found.notes.push("The log names no users, so all jobs share one history.");
+  if (!jobs.has("user")) {
+    const owner = ownerField(jobs);
+    const exception =
+      owner === "user" ? "" : ` Only similar and similar-fixed keep one for each ${owner}.`;
+    found.notes.push(`The log names no users, so all jobs share one history.${exception}`);
+  }
   return found;
 }
 

@@ -8,8 +8,10 @@ const MOST_KINDS = 256;
 const MOST_RUNNING = 8;
 /** Submissions less than this apart are one batch. */
 const BATCH_GAP = 2 * MINUTE;
-/** The first of these that a log has stands for the user. */
-const OWNERS = ["user", "account", "project", "group"] as const;
+
+/** The field that stands for the user. */
+export const ownerField = (jobs: Jobs) =>
+  (["user", "account", "project", "group"] as const).find((field) => jobs.has(field)) ?? "user";
 
 /** A submitted job. `started` and `ended` are NaN until then. */
 export interface JobRecord extends Submission {
@@ -23,12 +25,16 @@ export interface JobRecord extends Submission {
 
 export interface HistoryLengths {
   latest: number;
-  /** How many jobs with the same request and executable are remembered, however old. */
+  /** How many jobs of each kind are remembered, however old. */
   perKind: number;
 }
 
-/** Requests are under 2²⁶ seconds, or two years, in all but broken logs. */
-const kindOf = ({ request, executable }: JobRecord) => executable * 2 ** 26 + (request || 0);
+/**
+ * Jobs of one kind have the same executable and request, or with no request, the same resources.
+ * Requests are under 2²⁶ seconds, or two years, in all but broken logs, and the rest is a hash.
+ */
+const kindOf = ({ executable, request, logSize, logGpus, memory }: Submission) =>
+  executable * 2 ** 26 + (request || -(logSize + Math.PI * logGpus + Math.E * Math.log1p(memory)));
 
 /** One user's jobs. */
 class History {
@@ -78,22 +84,23 @@ class History {
     if (this.#byKind.size > MOST_KINDS) this.#byKind.delete(this.#byKind.keys().next().value ?? 0);
   }
 
-  /** The finished jobs with the same request and executable. */
+  /** The finished jobs of its kind. */
   alike(record: JobRecord): FinishedJobs | undefined {
     return this.#byKind.get(kindOf(record));
   }
 
   /** How long the running jobs of its kind have run so far, the longest first. */
-  elapsed({ request, executable }: JobRecord, now: Seconds): Seconds[] {
+  elapsed(record: JobRecord, now: Seconds): Seconds[] {
+    const kind = kindOf(record);
     return this.#running
-      .filter((each) => Object.is(each.request, request) && each.executable === executable)
+      .filter((each) => kindOf(each) === kind)
       .map(({ started }) => now - started);
   }
 }
 
 /** Returns a function that records a submission. Jobs with no user share one history. */
 export function observer(jobs: Jobs, lengths: HistoryLengths) {
-  const owner = jobs.texts(OWNERS.find((field) => jobs.has(field)) ?? "user");
+  const owner = jobs.texts(ownerField(jobs));
   const [executable, name, queue, partition, qos] = (
     ["executable", "name", "queue", "partition", "qos"] as const
   ).map((field) => jobs.texts(field));

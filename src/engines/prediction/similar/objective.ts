@@ -7,7 +7,7 @@ import type { DescribedCandidates } from "./traits";
 /** In choosing the point, an error of this many mean absolute errors cancels an accuracy of 1. */
 const WORTH_OF_ACCURACY = 0.8;
 /** The learned weights are too sure of long jobs, so errors are judged with this share spread over the standard times. */
-const DOUBT = 0.2;
+const HEDGE = 0.2;
 
 /**
  * How likely a candidate makes a run time: a peak of this width in logarithms, shoulders in
@@ -23,7 +23,7 @@ export class Objective {
   #jobs = 1;
   readonly #accuracies = candidateArray();
   readonly #errors = candidateArray();
-  readonly #doubtful = candidateArray();
+  readonly #hedged = candidateArray();
   readonly #rewards = candidateArray();
 
   get #meanError(): Seconds {
@@ -37,15 +37,12 @@ export class Objective {
 
   /** The candidate with the best expected accuracy, less a penalty for its expected absolute error. */
   choose(candidates: DescribedCandidates, weights: Float64Array): Seconds {
-    const { count, runtimes, firstStandard } = candidates;
+    const { count, runtimes } = candidates;
     const accuracies = this.#accuracies;
     const errors = this.#errors;
-    const doubtful = this.#doubtful;
-    const spread = DOUBT / (count - firstStandard);
-    for (let i = 0; i < count; i++)
-      doubtful[i] = (1 - DOUBT) * weights[i] + (i < firstStandard ? 0 : spread);
+    candidates.hedge(weights, HEDGE, this.#hedged);
     candidates.expectAccuracies(weights, accuracies);
-    candidates.expectErrors(doubtful, errors);
+    candidates.expectErrors(this.#hedged, errors);
     const penalty = 1 / (WORTH_OF_ACCURACY * this.#meanError);
     let best = 0;
     for (let i = 1; i < count; i++)

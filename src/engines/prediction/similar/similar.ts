@@ -10,8 +10,13 @@ import { Example, UserCoefficients, Weighting } from "./weighting";
 
 /** With two candidates from each of the latest, and the standard times, these must fit `MOST_CANDIDATES`. */
 const HISTORY = { latest: 32, perKind: 24 };
-/** A burst of one user's jobs repeats one example, so beyond this many unfinished ones they are sampled. */
-const BURST = 8;
+/** A burst of one user's jobs repeats one example, so beyond this many they are sampled. */
+const BURST = 6;
+/**
+ * A burst's short jobs end first, so the finished ones mislead while many are unfinished. Then up to
+ * this share of the distribution goes to the standard times, and half as much at this many jobs.
+ */
+const BACKLOG_HEDGE = { most: 0.4, jobs: 100 };
 /** Once the weights have settled, a share of the jobs keeps them up to date. */
 const SETTLED = { jobs: 100_000, share: 0.25 };
 /** Bounds the memory that a long queue takes, at about 30 kB an example. */
@@ -52,9 +57,10 @@ export function similar(jobs: Jobs): Predictor {
     return user;
   }
 
-  function isSampled({ history }: JobRecord): boolean {
+  function isSampled({ history, placeInBatch }: JobRecord): boolean {
     const share = finished < SETTLED.jobs ? 1 : SETTLED.share;
-    return random() < share * Math.min(1, BURST / history.unfinished) && examples < MOST_EXAMPLES;
+    const burst = Math.min(history.unfinished, placeInBatch + 1);
+    return random() < share * Math.min(1, BURST / burst) && examples < MOST_EXAMPLES;
   }
 
   /** Its example stays valid until the next forecast. */
@@ -78,14 +84,18 @@ export function similar(jobs: Jobs): Predictor {
       situations.describe(record, habits, elapsed, situation);
       habits.lastSubmitted = record;
       weighting.weigh(example, coefficients, weights);
+      const point = objective.choose(candidates, weights);
+      const backlog = record.history.unfinished - 1;
+      const hedge = (BACKLOG_HEDGE.most * backlog) / (backlog + BACKLOG_HEDGE.jobs);
+      candidates.hedge(weights, hedge, weights);
       const forecast = candidates.distribution(weights);
-      forecast.point = objective.choose(candidates, weights);
+      forecast.point = point;
       if (candidates.firstStandard === 0)
         forecast.fallback = "rest on other users' jobs, since none of the user's own had finished";
       const isKept = isSampled(record);
       if (isKept) examples++;
       else spares.push(example);
-      pending.set(job, { record, point: forecast.point, example: isKept ? example : undefined });
+      pending.set(job, { record, point, example: isKept ? example : undefined });
       return forecast;
     },
     start(job, now) {

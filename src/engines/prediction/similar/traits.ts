@@ -9,7 +9,7 @@ import type { JobRecord } from "./history";
  * time, and the others of the job that it came from. Their number must be a multiple of four.
  */
 const FIRST_COEFFICIENTS = {
-  outlivedByRunningJobs: -0.8,
+  outlivedByRunningJobs: -1.5,
   apartFromLatest: -0.1,
   logShareOfRequest: 0.35,
   shareOfRequest: 0,
@@ -29,7 +29,7 @@ const FIRST_COEFFICIENTS = {
   otherName: -0.5,
   otherQueue: -0.5,
   otherMemory: -0.5,
-  isSameKind: 0.2,
+  isSameInAll: 0.2,
   otherPlaceInBatch: -0.2,
   previousRunsApart: -0.05,
   backlogsApart: -0.2,
@@ -42,14 +42,16 @@ export const TRAITS = Object.keys(FIRST_COEFFICIENTS).length;
 const OF_RUNTIME = 4;
 
 /** Candidates fall into bands, each with a bias: nine by run time, and five by share of the request. */
-const BANDS = 14;
-/** The traits' coefficients, then the bands' biases for earlier jobs, then those for standard times. */
-export const COEFFICIENTS = TRAITS + 2 * BANDS;
-export const firstCoefficients = () => {
-  const coefficients = new Float64Array(COEFFICIENTS);
-  coefficients.set(Object.values(FIRST_COEFFICIENTS));
-  return coefficients;
+const FIRST_BIASES = {
+  earlierJobs: [0, 0, 0.2, -0.1, -0.2, -0.3, -0.4, 0.1, 0.1, 0.1, 0, 0, 0.1, -0.2],
+  standardTimes: [-1, 0.3, 0.3, -0.5, -0.5, -0.5, -0.5, 0.3, 0.2, 0.4, -0.1, -0.5, -1, 0.8],
 };
+const BANDS = FIRST_BIASES.earlierJobs.length;
+
+/** The traits' coefficients, and then the biases. */
+export const COEFFICIENTS = TRAITS + 2 * BANDS;
+export const firstCoefficients = () =>
+  Float64Array.from([Object.values(FIRST_COEFFICIENTS), ...Object.values(FIRST_BIASES)].flat());
 
 function bandOf(logRuntime: number, share: number): number {
   if (share > 0.55) return share >= 0.98 ? 13 : share > 0.8 ? 12 : 11;
@@ -94,6 +96,14 @@ export class DescribedCandidates extends Candidates {
     this.#addStandard(record);
     this.#describeRuntimes(record, elapsed);
     this.sort();
+  }
+
+  /** Writes the weights with a share of them spread evenly over the standard times. */
+  hedge(weights: Float64Array, share: number, into: Float64Array): void {
+    const { count, firstStandard } = this;
+    const spread = share / (count - firstStandard);
+    for (let i = 0; i < count; i++)
+      into[i] = (1 - share) * weights[i] + (i < firstStandard ? 0 : spread);
   }
 
   /** Adds the first `some`. One with another request comes twice: as it ran, and scaled to this request. */

@@ -58,8 +58,7 @@ export const oneClass = parameter(z.string().optional(), {
 /** What a user's own predictors read beside that. With `checks`, it throws if a column is not there. */
 export function ownFields(jobs: Jobs, ids: string[], checks = true): string[] {
   for (const id of checks ? ids.filter(isColumn) : []) requireColumn(jobs, id);
-  const read = ids.flatMap((id) => columnsReadBy(jobs, id));
-  return ids.some(isPath) ? [...SUBMITTED_WITH, ...read] : read;
+  return ids.flatMap((id) => columnsReadBy(jobs, id));
 }
 
 /** The fields that the predictors read, and those that the groupings use. */

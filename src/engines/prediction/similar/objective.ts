@@ -5,7 +5,7 @@ import { type Candidates, candidateArray } from "./candidates";
 import type { DescribedCandidates } from "./traits";
 
 /** In choosing the point, an error of this many mean absolute errors cancels an accuracy of 1. */
-const WORTH_OF_ACCURACY = 0.8;
+const WORTH_OF_ACCURACY = 0.7;
 /** The learned weights are too sure of long jobs, so errors are judged with this share spread over the standard times. */
 const HEDGE = 0.2;
 
@@ -40,7 +40,7 @@ export class Objective {
     const { count, runtimes } = candidates;
     const accuracies = this.#accuracies;
     const errors = this.#errors;
-    candidates.hedge(weights, HEDGE, this.#hedged);
+    candidates.hedge(weights, HEDGE, 0, this.#hedged);
     candidates.expectAccuracies(weights, accuracies);
     candidates.expectErrors(this.#hedged, errors);
     const penalty = 1 / (WORTH_OF_ACCURACY * this.#meanError);

@@ -14,7 +14,7 @@ const HISTORY = { latest: 32, perKind: 24 };
 const BURST = 6;
 /**
  * A burst's short jobs end first, so the finished ones mislead while many are unfinished. Then up to
- * this share of the distribution goes to the standard times, and half as much at this many jobs.
+ * this share of the distribution goes to the longer standard times, and half as much at this many jobs.
  */
 const BACKLOG_HEDGE = { most: 0.4, jobs: 100 };
 /** Once the weights have settled, a share of the jobs keeps them up to date. */
@@ -46,7 +46,7 @@ export function similar(jobs: Jobs): Predictor {
   const pending = new Pending<Issued>(jobs);
   const weights = candidateArray();
   const spares: Example[] = [];
-  let [examples, finished] = [0, 0];
+  let [examples, finished, longest] = [0, 0, 0];
 
   function userOf(record: JobRecord): User {
     let user = users.get(record.user);
@@ -80,14 +80,14 @@ export function similar(jobs: Jobs): Predictor {
       const example = spares.pop() ?? new Example();
       const { candidates, situation } = example;
       const elapsed = record.history.elapsed(record, now);
-      candidates.fill(record, elapsed);
+      candidates.fill(record, elapsed, longest);
       situations.describe(record, habits, elapsed, situation);
       habits.lastSubmitted = record;
       weighting.weigh(example, coefficients, weights);
       const point = objective.choose(candidates, weights);
       const backlog = record.history.unfinished - 1;
       const hedge = (BACKLOG_HEDGE.most * backlog) / (backlog + BACKLOG_HEDGE.jobs);
-      candidates.hedge(weights, hedge, weights);
+      candidates.hedge(weights, hedge, point, weights);
       const forecast = candidates.distribution(weights);
       forecast.point = point;
       if (candidates.firstStandard === 0)
@@ -115,6 +115,7 @@ export function similar(jobs: Jobs): Predictor {
       record.history.add(record, runtime, now);
       situations.learn(record, habits, point, runtime);
       objective.record(point, runtime);
+      longest = Math.max(longest, runtime);
       finished++;
     },
     forget: close,

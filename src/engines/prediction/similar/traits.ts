@@ -1,5 +1,6 @@
 import { DAY, HOUR, MINUTE } from "../../../math/calendar";
 import type { Seconds } from "../../../trace/metrics";
+import { FIRST_GUESS } from "../baselines";
 import { Candidates, LOG_OF_RANK, MOST_CANDIDATES } from "./candidates";
 import { AT, type FinishedJobs } from "./finished-jobs";
 import type { JobRecord } from "./history";
@@ -64,6 +65,8 @@ const withLogs = (values: number[]) => values.map((value) => ({ value, log: Math
 const STANDARD_SHARES = withLogs([1, 0.9, 0.7, 0.5, 0.35, 0.2, 0.1, 0.04, 0.012]);
 const STANDARD_TIMES = withLogs([5, 15, 45, 150, 500, 1500, 4000, 10_000, 30_000, DAY, 3 * DAY]);
 const SHORT_TIMES = { share: 0.008, most: 10 * MINUTE };
+/** With no request, standard times go up to this multiple of the longest run time so far. */
+const BEYOND_LONGEST = 3;
 
 /** A job that used less of its request than `least` does not scale with it. At `even`, it may or may not. */
 const SCALING = { least: 0.03, even: 0.3 };
@@ -84,26 +87,28 @@ export class DescribedCandidates extends Candidates {
 
   /**
    * The user's latest jobs come first, the last submitted leading, and then older ones of the same
-   * kind. `elapsed` is how long the running jobs of that kind have run, the longest first.
+   * kind. `elapsed` is how long the running jobs of that kind have run, the longest first. `longest`
+   * is the longest run time in the log so far.
    */
-  fill(record: JobRecord, elapsed: Seconds[]): void {
+  fill(record: JobRecord, elapsed: Seconds[], longest: Seconds): void {
     const { latest } = record.history;
     const alike = record.history.alike(record);
     this.count = 0;
     this.#rank = 0;
     this.#addFinished(record, latest, latest.count);
     if (alike) this.#addFinished(record, alike, alike.countBefore(latest));
-    this.#addStandard(record);
+    this.#addStandard(record, longest);
     this.#describeRuntimes(record, elapsed);
     this.sort();
   }
 
-  /** Writes the weights with a share of them spread evenly over the standard times. */
-  hedge(weights: Float64Array, share: number, into: Float64Array): void {
-    const { count, firstStandard } = this;
-    const spread = share / (count - firstStandard);
-    for (let i = 0; i < count; i++)
-      into[i] = (1 - share) * weights[i] + (i < firstStandard ? 0 : spread);
+  /** Writes the weights with a share of them spread evenly over the standard times from `least` up. */
+  hedge(weights: Float64Array, share: number, least: Seconds, into: Float64Array): void {
+    const { count, runtimes, firstStandard } = this;
+    let some = 0;
+    for (let i = firstStandard; i < count; i++) if (runtimes[i] >= least) some++;
+    for (let i = 0; i < count; i++) into[i] = some ? (1 - share) * weights[i] : weights[i];
+    for (let i = firstStandard; i < count; i++) if (runtimes[i] >= least) into[i] += share / some;
   }
 
   /** Adds the first `some`. One with another request comes twice: as it ran, and scaled to this request. */
@@ -160,13 +165,15 @@ export class DescribedCandidates extends Candidates {
     }
   }
 
-  #addStandard({ request, logRequest }: JobRecord): void {
+  #addStandard({ request, logRequest }: JobRecord, longest: Seconds): void {
     const first = this.count;
     for (const { value, log } of request ? STANDARD_SHARES : [])
       this.add(value * request, log + logRequest, request, logRequest);
-    const longest = request ? Math.min(SHORT_TIMES.share * request, SHORT_TIMES.most) : Infinity;
+    const limit = request
+      ? Math.min(SHORT_TIMES.share * request, SHORT_TIMES.most)
+      : Math.max(FIRST_GUESS, BEYOND_LONGEST * longest);
     for (const { value, log } of STANDARD_TIMES)
-      if (value < longest) this.add(value, log, request, logRequest);
+      if (value < limit) this.add(value, log, request, logRequest);
     this.traits.fill(0, first * TRAITS, this.count * TRAITS);
     for (let i = first; i < this.count; i++) this.traits[i * TRAITS + OF_RUNTIME] = 1;
     this.firstStandard = first;

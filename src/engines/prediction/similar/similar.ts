@@ -13,8 +13,8 @@ const HISTORY = { latest: 32, perKind: 24 };
 /** A burst of one user's jobs repeats one example, so beyond this many they are sampled. */
 const BURST = 6;
 /**
- * A burst's short jobs end first, so the finished ones mislead while many are unfinished. Then up to
- * this share of the distribution goes to the longer standard times, and half as much at this many jobs.
+ * A burst's short jobs end first, so the finished ones mislead while many are unfinished. Beyond this
+ * many, a growing share of the distribution, up to `most`, goes to the longer standard times.
  */
 const BACKLOG_HEDGE = { most: 0.4, jobs: 100 };
 /** Once the weights have settled, a share of the jobs keeps them up to date. */
@@ -85,9 +85,8 @@ export function similar(jobs: Jobs): Predictor {
       habits.lastSubmitted = record;
       weighting.weigh(example, coefficients, weights);
       const point = objective.choose(candidates, weights);
-      const backlog = record.history.unfinished - 1;
-      const hedge = (BACKLOG_HEDGE.most * backlog) / (backlog + BACKLOG_HEDGE.jobs);
-      candidates.hedge(weights, hedge, point, weights);
+      const excess = 1 - BACKLOG_HEDGE.jobs / record.history.unfinished;
+      if (excess > 0) candidates.hedge(weights, BACKLOG_HEDGE.most * excess, point, weights);
       const forecast = candidates.distribution(weights);
       forecast.point = point;
       if (candidates.firstStandard === 0)

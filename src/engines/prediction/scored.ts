@@ -61,7 +61,7 @@ function screened(jobs: Jobs) {
   if (!jobs.has("user")) {
     const owner = ownerField(jobs);
     const exception =
-      owner === "user" ? "" : ` Only similar and similar-fixed keep one for each ${owner}.`;
+      owner === "user" ? "" : ` The exception is similar, which keeps one for each ${owner}.`;
     found.notes.push(`The log names no users, so all jobs share one history.${exception}`);
   }
   return found;

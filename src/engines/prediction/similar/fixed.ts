@@ -15,7 +15,7 @@ const [OTHER_REQUEST, OTHER_SIZE] = [Math.log(0.3), Math.log(0.5)];
 
 /** The weighted median of the user's latest run times, with weights that never change. */
 export function similarFixed(jobs: Jobs): Predictor {
-  const observe = observer(jobs, { latest: 64, perKind: 0 });
+  const observe = observer(jobs, { latest: 64, perKind: 0 }, "user");
   const forNewcomers = calibrated(jobs, requestOrMedian(jobs));
   const [candidates, weights] = [new Candidates(), candidateArray()];
   const pending = new Pending<JobRecord>(jobs);

@@ -9,7 +9,7 @@ const MOST_RUNNING = 8;
 /** Submissions less than this apart are one batch. */
 const BATCH_GAP = 2 * MINUTE;
 
-/** The field that stands for the user. */
+/** The field that best stands for the user. */
 export const ownerField = (jobs: Jobs) =>
   (["user", "account", "project", "group"] as const).find((field) => jobs.has(field)) ?? "user";
 
@@ -99,8 +99,8 @@ class History {
 }
 
 /** Returns a function that records a submission. Jobs with no user share one history. */
-export function observer(jobs: Jobs, lengths: HistoryLengths) {
-  const owner = jobs.texts(ownerField(jobs));
+export function observer(jobs: Jobs, lengths: HistoryLengths, by: ReturnType<typeof ownerField>) {
+  const owner = jobs.texts(by);
   const [executable, name, queue, partition, qos] = (
     ["executable", "name", "queue", "partition", "qos"] as const
   ).map((field) => jobs.texts(field));

@@ -3,7 +3,7 @@ import type { Jobs } from "../../../trace/jobs";
 import type { Seconds } from "../../../trace/metrics";
 import { Pending, type Predictor } from "../predictor";
 import { candidateArray } from "./candidates";
-import { type JobRecord, observer } from "./history";
+import { type JobRecord, observer, ownerField } from "./history";
 import { Objective } from "./objective";
 import { Habits, Situations } from "./situation";
 import { Example, UserCoefficients, Weighting } from "./weighting";
@@ -36,7 +36,7 @@ interface Issued {
 /** Forecasts from the user's earlier jobs and some standard times, with weights that it learns as jobs finish. */
 export function similar(jobs: Jobs): Predictor {
   const random = seededRandom(1);
-  const observe = observer(jobs, HISTORY);
+  const observe = observer(jobs, HISTORY, ownerField(jobs));
   const [situations, weighting, objective] = [
     new Situations(),
     new Weighting(random),

@@ -83,10 +83,10 @@ test("a stored result of version 1 is not used for another table", async () => {
 
 test("a rule of version 1 that names a shift by its rank still excludes the same jobs", async () => {
   // The run times rise fourfold for 20 jobs, which is no lasting change.
-  const jobs = Array.from({ length: 420 }, (_, i) => ({
+  const jobs = Array.from({ length: 140 }, (_, i) => ({
     submit: 0,
     user: 1,
-    runtime: i >= 200 && i < 220 ? 400 : 100,
+    runtime: i >= 60 && i < 80 ? 400 : 100,
   }));
   const search = { label: "anomalies", analysis: "anomalies", colour: 0, rules: [], needs: [] };
   const project = JSON.parse(fixture("version-1"));
@@ -100,7 +100,7 @@ test("a rule of version 1 that names a shift by its rank still excludes the same
     readProject("old.json", JSON.stringify(project)).sources[0],
     computeHere,
   );
-  expect(cells(workspace.jobs, "runtime")).toEqual(new Array(400).fill(100));
+  expect(cells(workspace.jobs, "runtime")).toEqual(new Array(120).fill(100));
   const fresh = await computeHere(planRun(await workspaceOf(jobs), "anomalies", {}));
   expect(fresh.values.shifts).toBe(0);
 });

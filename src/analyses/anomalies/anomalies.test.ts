@@ -90,7 +90,7 @@ test("shifts are ranked, marked on their first job, and a pick selects the jobs 
   const workspace = await workspaceOf([...user(1, 100, 300), ...user(2, 6000, 60)]);
   const { values, tables } = (await run(workspace, "anomalies")).result;
   expect(values).toMatchObject({ shifts: 2, flurries: 0, outliers: 0, gaps: 0, outages: NaN });
-  expect(tables[0].rows).toMatchObject([
+  expect(tables[1].rows).toMatchObject([
     { class: "2", id: 61, factor: 0.01, jobs: 20 },
     { class: "1", id: 21, factor: 3, jobs: 20 },
   ]);
@@ -117,7 +117,7 @@ test("a user's consecutive hot days are one flurry", async () => {
     ...day(12, 3, 99),
   ]);
   const { tables } = (await run(workspace, "anomalies")).result;
-  expect(tables[1].rows).toMatchObject([
+  expect(tables[2].rows).toMatchObject([
     { user: "2", from: 3 * DAY, jobs: 250 },
     { user: "2", from: 9 * DAY, jobs: 120 },
   ]);

@@ -124,10 +124,7 @@ test("a cancelled sweep is made whole, under the project's rules and with what -
       content: `oops\n${LOG.content}`,
       settings: { capacity: 300 },
       computed: [{ name: "area", expression: "runtime*processors" }],
-      rules: [
-        { ...rule("area  > 600"), name: "Not tiny" },
-        { ...rule("user == 1"), enabled: false },
-      ],
+      rules: [rule("area  > 600"), { ...rule("user == 1"), enabled: false }],
       runs: [savedRun("sweep", { ...SWEEP, values: "1", only: "0" })],
     },
   ]);

@@ -166,7 +166,10 @@ describe("without a series", () => {
   test("a study's row goes with its bar, also where its group is hidden", async () => {
     const { y, layers } = await drawn("makespan", study.figures[0].id, withoutBaselines);
     expect(y.bands).toEqual(["Rounded, polished", "Rounded only"]);
-    expect(layers.at(-1).marks.map(({ row }) => row)).toEqual([0, 1]);
+    expect(layers.findLast(({ kind }) => kind === "whiskers").marks.map(({ row }) => row)).toEqual([
+      0, 1,
+    ]);
+    expect(layers.filter(({ after }) => after).map(({ marks }) => marks[0].y)).toEqual([0.5, 1.5]);
   });
 
   const python = pythonWithMatplotlib();

@@ -113,12 +113,12 @@ export const LAYOUTS: Layout[] = [
     id: "google-usage",
     title: "Google 2011 task usage",
     recognises: (table) =>
-      looksLike(table, [19, 20], {
-        0: /^\d+0{6}$/,
-        1: /^\d+0{6}$/,
-        2: WHOLE,
-        3: WHOLE,
-        5: NUMBER,
+      looksLike(table, [19, 20, 21], {
+        0: /^\d+(\.0)?$/,
+        1: /^\d{9,}(\.0)?$/,
+        2: /^\d+(\.0)?$/,
+        3: /^\d+(\.0)?$/,
+        5: /^\d(\.\d+)?(e-\d+)?$/i,
       }) &&
       (table.headless || table.has("task index")),
     load: async () => (await import("../research/google-usage")).taskUsage,

@@ -132,6 +132,8 @@ export interface Declaration<P = Parameters> {
    * still valid.
    */
   added?(parameters: Parameters, jobs: Jobs): Parameters;
+  /** Fields that it has come to read since parts may have been stored. Those parts' digests lack them. */
+  addedReads?: string[];
   /** Fills in the defaults that depend on the log. `given` is not checked yet, and may be text as typed. */
   suitedTo?(jobs: Jobs, given: Parameters): Parameters;
   /** The fields that `run` reads; only these are copied to its worker. */

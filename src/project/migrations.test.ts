@@ -8,7 +8,7 @@ import { readProject, writeProject } from "./project-file";
 import { restore } from "./recipes";
 import { sampleTrace } from "./sample";
 import { FORMAT_VERSION } from "./saved";
-import { resultFromStored } from "./stored-parts";
+import { digestOf, packParts, resultFromStored } from "./stored-parts";
 import { Workspace } from "./workspace";
 
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}.json`, import.meta.url), "utf8");
@@ -103,4 +103,15 @@ test("a rule of version 1 that names a shift by its rank still excludes the same
   expect(cells(workspace.jobs, "runtime")).toEqual(new Array(120).fill(100));
   const fresh = await computeHere(planRun(await workspaceOf(jobs), "anomalies", {}));
   expect(fresh.values.shifts).toBe(0);
+});
+
+test("a study's stored result is still used, although the study now reads more columns", async () => {
+  const workspace = new Workspace(TRACE);
+  const plan = planRun(workspace, "multi-resource", { jobs: 10, repeats: 1 });
+  const parts = packParts((await computeHere(plan)).model);
+  const [earlier, tooFew] = [plan.analysis.addedReads, [...plan.analysis.addedReads, "runtime"]];
+  expect(await digestOf(plan, earlier)).not.toBe(await digestOf(plan));
+  const stored = async (unread) => ({ parts, digest: await digestOf(plan, unread) });
+  expect(await resultFromStored(plan, await stored(earlier))).toBeDefined();
+  expect(await resultFromStored(plan, await stored(tooFew))).toBeUndefined();
 });

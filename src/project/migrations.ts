@@ -26,16 +26,24 @@ function tablesAsRows(project: Json): Json {
   });
 }
 
-/** A rule may name a shift or an outlier by its rank, so a search must find the same ones as before. */
-function withAnyShifts(project: Json): Json {
+/**
+ * The defaults of version 1 that are now choices. A rule may name a shift by its rank, and a pin may
+ * show a figure that only made-up sessions have.
+ */
+const EARLIER_DEFAULTS = new Map<unknown, Parameters>([
+  ["anomalies", { shifts: "any" }],
+  ["gpu-sessions", { sessions: "made-up" }],
+]);
+
+function withEarlierDefaults(project: Json): Json {
   return JSON.parse(JSON.stringify(project), function (this: Json, key, value) {
-    const isSearch = key === "parameters" && this.analysis === "anomalies" && "label" in this;
-    return isSearch ? { ...value, shifts: "any" } : value;
+    const isOfRun = key === "parameters" && "label" in this;
+    return isOfRun ? { ...value, ...EARLIER_DEFAULTS.get(this.analysis) } : value;
   });
 }
 
 const STEPS = new Map<unknown, (project: Json) => Json>([
-  [1, (project) => withAnyShifts(tablesAsRows(project))],
+  [1, (project) => withEarlierDefaults(tablesAsRows(project))],
 ]);
 
 /** A project of any released version, in today's. */

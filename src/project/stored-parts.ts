@@ -18,16 +18,17 @@ import type { RunRecipe } from "./saved";
 const MAX_UNPACKED_BYTES = 2 ** 28;
 
 /** A hash of an experiment's parameters and of the column values that it reads. */
-export async function digestOf(plan: Plan): Promise<string> {
+export async function digestOf(plan: Plan, unread: string[] = []): Promise<string> {
   const { analysis, parameters, workload } = plan;
   const added = analysis.added?.(parameters, workload.jobs);
+  const reads = analysis.reads(parameters, workload.jobs).filter((name) => !unread.includes(name));
   const identity = [
     analysis.id,
     Object.entries(parameters)
       .filter(([name, value]) => value !== undefined && value !== added?.[name])
       .map(([name, value]) => [name, typeof value === "object" ? JSON.stringify(value) : value])
       .sort(),
-    await fingerprintOf(workload.jobs, analysis.reads(parameters, workload.jobs)),
+    await fingerprintOf(workload.jobs, reads),
     await Promise.all(
       inputsRead(plan).map(async ({ name, jobs }) => [
         name,
@@ -94,8 +95,12 @@ export async function resultFromStored(
   plan: Plan,
   { digest, parts: packed, parameters: saved = {} }: Partial<Stored & RunRecipe> = {},
 ): Promise<KeptResult | undefined> {
-  if (packed === undefined || digest !== (await digestOf(asTyped(plan, saved)))) return undefined;
+  if (packed === undefined) return undefined;
   const { analysis, parameters, workload, title, inputs } = plan;
+  const matches = async (unread?: string[]) =>
+    digest === (await digestOf(asTyped(plan, saved), unread));
+  if (!((await matches()) || (analysis.addedReads && (await matches(analysis.addedReads)))))
+    return undefined;
   const { run, parts } = await analysis.load();
   try {
     const earlier = await unpackParts(packed);

@@ -29,7 +29,7 @@ interface StudyDeclaration<
   Input extends string,
   Table,
   Described,
-> extends Pick<Declaration, "title" | "question" | "takes" | "solves"> {
+> extends Pick<Declaration, "title" | "question" | "takes" | "solves" | "added" | "addedReads"> {
   id: Id;
   heading: keyof typeof HEADINGS;
   /** Completes the sentence "The method follows …". */
@@ -115,6 +115,7 @@ export function declareStudy<
 >(declared: StudyDeclaration<Id, Shape, M, Rival, Input, Table, Described>) {
   const { id, title, question, takes, beside, assumptions, metrics, judgedBy, repeats } = declared;
   const { tables = [], rivals = {}, solves, takesCluster } = declared;
+  const reads = [...new Set([...declared.reads, ...(declared.addedReads ?? [])])];
   const byTable = <T>(of: (table: StudyTable) => T) =>
     Object.fromEntries(tables.map((table) => [table.id, of(table)]));
   const credit = [
@@ -166,7 +167,9 @@ export function declareStudy<
     columns: {},
     keeps: "latest",
     refinements: ["only"],
-    reads: (_, dataset) => (isJobTrace(dataset) ? declared.reads : dataset.names()),
+    reads: (_, dataset) => (isJobTrace(dataset) ? reads : dataset.names()),
+    added: declared.added,
+    addedReads: declared.addedReads?.filter((name) => !declared.reads.includes(name)),
     readsOfInput: (input) => input.names(),
     method: (_, jobs) => declared.method(jobs),
     cites: () => declared.cites ?? [],

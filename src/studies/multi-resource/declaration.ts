@@ -106,10 +106,10 @@ export const multiResource = declareStudy({
   beside: usageSeries("Series of CPU and memory use, from which a demonstration cuts profiles"),
   reads: [
     ...SLICE_FIELDS,
-    ...RECORDED_USE_FIELDS,
-    ...CLUSTER_FIELDS,
+    ...["gpus", "cpuTime", "cpuProfile", "memoryProfile"],
     ...new Set([...QUEUES, ...KINDS, ...PARENTS]),
   ],
+  addedReads: [...RECORDED_USE_FIELDS, ...CLUSTER_FIELDS],
   assumptions,
   repeats: 5,
   metrics,

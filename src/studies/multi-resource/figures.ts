@@ -41,10 +41,10 @@ export function explain(outcome: Results, viewport: Viewport) {
   ]);
   const x = elapsedAxis(detail.window);
   const isKnown = (r: number) => !Number.isNaN(scores.mean(r === CPU ? "cpuWaste" : "memoryWaste"));
-  const uses = ["CPU", "Memory"].flatMap((resource, r) =>
+  const uses = ["CPU", "Memory"].map((resource, r) =>
     withSharedAxis(
       "y",
-      (isKnown(r) ? pair : []).map(({ id, name }) => {
+      pair.map(({ id, name }) => {
         const { serverLines } = detail.runs[id];
         const shown = serverLines.filter((_, i) => ["all", `${i}`].includes(servers.value));
         const meanOf = (part: "reserved" | "used") =>
@@ -79,11 +79,16 @@ export function explain(outcome: Results, viewport: Viewport) {
       values,
     })),
   );
+  // The page leaves these out, but a pin may ask for one.
+  const unknown = (figures: Figure[]) =>
+    viewport.only || viewport.seek
+      ? figures.map((figure) => ({ ...figure, missing: "The log does not record this use." }))
+      : [];
   return {
     menus: [menu, servers],
     tables: [effortTable(outcome)],
     figures: [
-      ...uses,
+      ...uses.flatMap((figures, r) => (isKnown(r) ? figures : unknown(figures))),
       stagesFigure(detail.example, clock),
       tradeOffFigure(scores, ["fairness", "meanResponse"], clock),
       shares,

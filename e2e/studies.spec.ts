@@ -32,8 +32,8 @@ test("every study opens from the gallery, accessibly, with the command line's an
       const { findings } = runWithOutputs(id, SHORT_LOG).tables;
       expect(findings).not.toEqual([]);
       // The page calls parameters by their labels.
-      for (const { finding } of findings.filter((row) => !row.finding.includes("`")))
-        await expect(app.card("Findings")).toContainText(finding);
+      for (const words of findings.flatMap(({ finding }) => finding.split(/`\w+`/)))
+        await expect(app.card("Findings")).toContainText(words);
       await expect(app.card("Inputs")).toContainText(DATA ? "measured" : "synthetic");
       expect(await page.getByRole("application").count()).toBeGreaterThan(2);
       await auditPage(app, id);

@@ -68,7 +68,7 @@ export function rowsForScripts({ columns, rows }: Table): Record<string, Cell | 
 }
 
 /** With each margin as a column of its own. */
-export const withMargins = (columns: TableColumn[]): TableColumn[] =>
+const withMargins = (columns: TableColumn[]): TableColumn[] =>
   columns.flatMap(({ margin, ...column }) =>
     margin ? [column, { ...column, key: margin, label: `${column.label} ±` }] : column,
   );

@@ -20,8 +20,11 @@ test.each(CATALOGUE)("$id returns what it declares", async (analysis) => {
   expect(Object.keys(result.values)).toEqual(Object.keys(analysis.values));
   expect(Object.keys(result.columns)).toEqual(Object.keys(analysis.columns));
   const unknown = Object.keys(result.values).filter((name) => Number.isNaN(result.values[name]));
-  // The sample has no period before its own, and states no number of GPUs. Its GPU jobs have no frames.
-  if (!["report", "gpu-sessions"].includes(analysis.id))
+  // The sample has no period before its own, and states no number of GPUs.
+  if (analysis.id === "gpu-sessions")
+    // Its GPU jobs have no frames, and so no quality.
+    expect(unknown).toEqual(["poorTime", "quality", "acceptable"]);
+  else if (analysis.id !== "report")
     expect(analysis.hides?.(parameters) ?? []).toEqual(expect.arrayContaining(unknown));
 });
 

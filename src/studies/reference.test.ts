@@ -21,10 +21,11 @@ describe.skipIf(!DATA)("studies of real data", () => {
         JSON.stringify(metrics),
       );
       const unknown = Object.entries(made.result.values).filter(([, value]) => Number.isNaN(value));
+      // CTC does not record memory.
       expect(
-        unknown.filter(([name]) => !name.startsWith("memory")),
+        unknown.map(([name]) => name),
         id,
-      ).toEqual([]);
+      ).toEqual(id === "multi-resource" ? ["memoryUtilisation", "memoryWaste"] : []);
       expect(new Set(rows).size, id).toBeGreaterThan(2);
     }
   });

@@ -137,7 +137,7 @@ test("the kinds stand in one ranked list, each in a sentence", async () => {
   const { tables } = (await run(await workspaceOf(EVENTFUL, STOCKHOLM), "anomalies")).result;
   expect(tables.at(-1).rows.map(({ sentence }) => sentence)).toEqual([
     "user 2 submitted 900 jobs in 15 min from 1997-01-04 00:00. Without those jobs, the log's median run time is 2,200 times as high.",
-    "The median run time of user 1's jobs went from 4 min to 3 h on 9 Jan 1997, for the next 200. Without those jobs, the log's mean run time is 93% lower.",
+    "The median run time of user 1's jobs went from 4 min to 3 h on 9 Jan 1997, for the next 200 jobs. Without those jobs, the log's mean run time is 93% lower.",
     "A job of user 1 ran for 25 h on 3 Jan 1997, when 4 min was usual. Without it, the log's mean run time is 3.8% lower.",
     "No job was submitted for 9 d from 17 Jan 1997.",
   ]);

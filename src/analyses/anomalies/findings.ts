@@ -115,7 +115,7 @@ export function shiftsAndOutliers(
             }
           : {
               ...selectionOf(jobs, classes, code, newLevel),
-              what: `The median run time of ${whose} went from ${before} to ${after} on ${day}, for the next ${formatNumber(to - from)}`,
+              what: `The median run time of ${whose} went from ${before} to ${after} on ${day}, for the next ${counted(to - from, "job")}`,
             }),
         newLevel,
         facts: {

@@ -135,9 +135,9 @@ export const consolidation = declareStudy({
     ownValues(
       assumptions,
       ["cpuInterference", "networkInterference", "mixedInterference"],
-      "figures of interference",
+      "interference figures",
     ),
-    ownValues(assumptions, ["idlePower", "busyPower"], "figures of power"),
+    ownValues(assumptions, ["idlePower", "busyPower"], "power figures"),
   ],
   reads: SLICE_FIELDS,
   addedReads: RECORDED_USE_FIELDS,

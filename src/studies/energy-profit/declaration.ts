@@ -49,7 +49,7 @@ export const energyProfit = declareStudy({
     `took ${jobs} as a bag of tasks, and traced the front of energy against makespan by linear programming`,
   tables: [MACHINES],
   solves: true,
-  needs: [ownColumns(MACHINES, ["idle", "busy"], "figures of power")],
+  needs: [ownColumns(MACHINES, ["idle", "busy"], "power figures")],
   reads: SLICE_FIELDS,
   assumptions,
   repeats: 5,

@@ -91,7 +91,7 @@ test.each([
 
 test.each([
   ["makespan", { machines: MACHINES, affinity: 0.3 }, "an assumed affinity"],
-  ["energy-profit", { machines: [{ name: "Ours", count: 4 }] }, "example figures of power"],
+  ["energy-profit", { machines: [{ name: "Ours", count: 4 }] }, "example power figures"],
   ["cloud-burst", { instances: [{ name: "Standard", cores: 64, price: 0.8 }] }, "example prices"],
   ["gpu-sessions", { arrivals: "poisson" }, "made-up arrivals"],
   ["gpu-sessions", { sessions: "made-up" }, "made-up 3D sessions"],
@@ -152,7 +152,7 @@ describe("what a log records", () => {
 
   test("a log with two GPU jobs needs no more than two GPUs", async () => {
     const made = await run(await logWith((i) => ({ gpus: Number(i < 2) })), "gpu-sessions");
-    expect(headline(made)).toContain("2 small GPU jobs to find no GPU free, sharing needs 1 GPU,");
+    expect(headline(made)).toContain("2 small GPU jobs without a wait, sharing needs 1 GPU,");
   });
 
   test("emissions follow recorded energy", async () => {

@@ -46,7 +46,7 @@ const spell = (defaultValue: number, label: string) =>
 
 const assumptions = {
   sessions: choice(
-    { recorded: "The log's GPU jobs", "made-up": "Made-up 3D sessions" },
+    { recorded: "GPU jobs", "made-up": "Made up" },
     "recorded",
     "Sessions",
     "What shares the GPUs. In a log with no jobs on one GPU or part of one, sessions are always made up.",

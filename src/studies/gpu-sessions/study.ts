@@ -172,13 +172,13 @@ export const study: Study<Assumptions, MetricId, Detail> = {
     const chart = "gpusNeeded";
     if (recorded)
       return {
-        sentence: `For under 5% of ${counted(recorded.jobs, "small GPU job")} to find no GPU free, sharing needs ${needed}.`,
+        sentence: `To start more than 95% of ${counted(recorded.jobs, "small GPU job")} without a wait, sharing needs ${needed}.`,
         chart,
         more: [
           `These jobs take one GPU or part of one, and up to ${formatNumber(peak)} would run together. A pool of ${pool} would turn away ${scores.text("rejected")}.`,
           recorded.isMetered
             ? "Sharing assumes that they fit in a GPU's memory together, which the log does not record."
-            : "The log does not record how busy they kept their GPUs, so only parts of a GPU are shared.",
+            : "The log does not record how busy they kept their GPUs, so only jobs that asked for part of a GPU share one.",
         ],
       };
     return {
